@@ -1,0 +1,7 @@
+//! Tailgate speaks HiveServer2's protocol and runs Spark SQL on DataFusion.
+
+pub mod catalog;
+
+pub mod error;
+
+pub mod values;

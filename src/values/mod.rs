@@ -1,0 +1,11 @@
+//! Arrow values as Spark names and prints them.
+//!
+//! Invariant: nothing here knows about SQL syntax or the wire.
+
+mod column;
+pub mod text;
+pub mod types;
+
+pub use column::TextColumn;
+/// A session's time zone: a region or a fixed offset.
+pub use datafusion::arrow::array::timezone::Tz as TimeZone;

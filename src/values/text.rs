@@ -1,0 +1,226 @@
+//! One value as text, appended to a buffer with no allocation.
+
+use std::io::Write;
+
+use chrono::{DateTime, Offset, TimeZone as _};
+use datafusion::arrow::datatypes::IntervalMonthDayNano;
+
+use super::TimeZone;
+
+const MICROS_PER_SECOND: i64 = 1_000_000;
+const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
+
+pub fn write_integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+}
+
+/// The last `N` decimal digits of `value`.
+fn digits<const N: usize>(mut value: u32) -> [u8; N] {
+    let mut digits = [b'0'; N];
+    for digit in digits.iter_mut().rev() {
+        *digit += (value % 10) as u8;
+        value /= 10;
+    }
+    digits
+}
+
+/// Plain digits, never an exponent.
+pub fn write_decimal(out: &mut Vec<u8>, unscaled: i128, scale: u8) {
+    if unscaled < 0 {
+        out.push(b'-');
+    }
+    let mut buffer = itoa::Buffer::new();
+    let magnitude = unscaled.unsigned_abs();
+    // Dividing 128-bit numbers is several times slower, and most values are small.
+    let digits = match u64::try_from(magnitude) {
+        Ok(small) => buffer.format(small),
+        Err(_) => buffer.format(magnitude),
+    };
+    let scale = usize::from(scale);
+    let (whole, fraction) = digits.as_bytes().split_at(digits.len().saturating_sub(scale));
+    out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+    if scale > 0 {
+        out.push(b'.');
+        out.resize(out.len() + scale - fraction.len(), b'0');
+        out.extend_from_slice(fraction);
+    }
+}
+
+/// As Java prints it: `1.0`, `0.001`, `1.0E7`, `NaN`, `-Infinity`.
+pub fn write_float<F: Into<f64> + Copy + std::fmt::Display + std::fmt::UpperExp>(out: &mut Vec<u8>, value: F) {
+    let wide: f64 = value.into();
+    if wide.is_nan() {
+        return out.extend_from_slice(b"NaN");
+    }
+    if wide.is_infinite() {
+        return out.extend_from_slice(if wide < 0.0 { b"-Infinity" } else { b"Infinity" });
+    }
+    let start = out.len();
+    let plain = wide == 0.0 || (1e-3..1e7).contains(&wide.abs());
+    if plain { write!(out, "{value}") } else { write!(out, "{value:E}") }.expect("a Vec takes every write");
+    if !out[start..].contains(&b'.') {
+        let end = out[start..].iter().position(|&byte| byte == b'E').map_or(out.len(), |at| start + at);
+        out.splice(end..end, *b".0");
+    }
+}
+
+/// `yyyy-MM-dd` in the proleptic Gregorian calendar, for any day that a `DATE` can hold.
+pub fn write_date(out: &mut Vec<u8>, days_since_epoch: i32) {
+    // Howard Hinnant's civil-from-days: chrono's range ends at year 262,142, and Spark's does not.
+    let shifted = i64::from(days_since_epoch) + 719_468;
+    let day_of_era = shifted.rem_euclid(146_097) as u32;
+    let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
+    let day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
+    let months_since_march = (5 * day_of_year + 2) / 153;
+    let day = day_of_year - (153 * months_since_march + 2) / 5 + 1;
+    let month = (months_since_march + 2) % 12 + 1;
+    let year = shifted.div_euclid(146_097) * 400 + i64::from(year_of_era) + i64::from(month <= 2);
+    match year {
+        0..=9999 => out.extend_from_slice(&digits::<4>(year as u32)),
+        _ => write!(out, "{year:+05}").expect("a Vec takes every write"),
+    }
+    let ([m1, m2], [d1, d2]) = (digits(month), digits(day));
+    out.extend_from_slice(&[b'-', m1, m2, b'-', d1, d2]);
+}
+
+fn write_clock(out: &mut Vec<u8>, second_of_day: u32) {
+    let ([h1, h2], [m1, m2], [s1, s2]) =
+        (digits(second_of_day / 3600), digits(second_of_day / 60 % 60), digits(second_of_day % 60));
+    out.extend_from_slice(&[h1, h2, b':', m1, m2, b':', s1, s2]);
+}
+
+/// `.5` for 500,000 microseconds, and nothing for none.
+fn write_fraction(out: &mut Vec<u8>, micros: u32) {
+    let digits = digits::<6>(micros);
+    if let Some(last) = digits.iter().rposition(|&digit| digit != b'0') {
+        out.push(b'.');
+        out.extend_from_slice(&digits[..=last]);
+    }
+}
+
+/// `yyyy-MM-dd HH:mm:ss[.f]`, as the clocks of `zone` show it, or as it is for a `TIMESTAMP_NTZ`.
+pub fn write_timestamp(out: &mut Vec<u8>, micros_since_epoch: i64, zone: Option<&TimeZone>) {
+    let offset = zone
+        .and_then(|zone| {
+            Some(zone.offset_from_utc_datetime(&DateTime::from_timestamp_micros(micros_since_epoch)?.naive_utc()))
+        })
+        .map_or(0, |offset| i64::from(offset.fix().local_minus_utc()));
+    let local = micros_since_epoch.saturating_add(offset * MICROS_PER_SECOND);
+    let micro_of_day = local.rem_euclid(MICROS_PER_DAY);
+    write_date(out, local.div_euclid(MICROS_PER_DAY) as i32);
+    out.push(b' ');
+    write_clock(out, (micro_of_day / MICROS_PER_SECOND) as u32);
+    write_fraction(out, (micro_of_day % MICROS_PER_SECOND) as u32);
+}
+
+/// `[-]Y-M`, which JDBC parses.
+pub fn write_year_month_interval(out: &mut Vec<u8>, months: i32) {
+    if months < 0 {
+        out.push(b'-');
+    }
+    write_integer(out, months.unsigned_abs() / 12);
+    out.push(b'-');
+    write_integer(out, months.unsigned_abs() % 12);
+}
+
+/// `[-]D HH:mm:ss.nnnnnnnnn`, which JDBC parses.
+pub fn write_day_time_interval(out: &mut Vec<u8>, micros: i64) {
+    if micros < 0 {
+        out.push(b'-');
+    }
+    let (seconds, fraction) = (micros.unsigned_abs() / 1_000_000, micros.unsigned_abs() % 1_000_000);
+    write_integer(out, seconds / 86_400);
+    out.push(b' ');
+    write_clock(out, (seconds % 86_400) as u32);
+    out.push(b'.');
+    out.extend_from_slice(&digits::<9>(fraction as u32 * 1000));
+}
+
+/// `1 years 2 months 3 days 4 hours 5 minutes 6.5 seconds`, less the parts that are zero.
+pub fn write_calendar_interval(out: &mut Vec<u8>, interval: IntervalMonthDayNano) {
+    let start = out.len();
+    let (months, micros) = (i64::from(interval.months), interval.nanoseconds / 1000);
+    let minutes = micros / (60 * MICROS_PER_SECOND);
+    let parts = [
+        (months / 12, " years "),
+        (months % 12, " months "),
+        (i64::from(interval.days), " days "),
+        (minutes / 60, " hours "),
+        (minutes % 60, " minutes "),
+    ];
+    for (count, unit) in parts.into_iter().filter(|(count, _)| *count != 0) {
+        write_integer(out, count);
+        out.extend_from_slice(unit.as_bytes());
+    }
+    let rest = micros % (60 * MICROS_PER_SECOND);
+    if rest != 0 || out.len() == start {
+        if rest < 0 {
+            out.push(b'-');
+        }
+        write_integer(out, rest.abs() / MICROS_PER_SECOND);
+        write_fraction(out, (rest.abs() % MICROS_PER_SECOND) as u32);
+        out.extend_from_slice(b" seconds ");
+    }
+    out.pop();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(write: impl FnOnce(&mut Vec<u8>)) -> String {
+        let mut out = Vec::new();
+        write(&mut out);
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn dates_agree_with_chrono() {
+        for days in (-719_162..2_932_896).step_by(97) {
+            let expected = DateTime::from_timestamp(i64::from(days) * 86_400, 0).unwrap().date_naive().to_string();
+            assert_eq!(text(|out| write_date(out, days)), expected);
+        }
+        assert_eq!(text(|out| write_date(out, i32::MAX)), "+5881580-07-11");
+        assert_eq!(text(|out| write_date(out, -719_529)), "-0001-12-31");
+    }
+
+    #[test]
+    fn decimals_are_plain_digits() {
+        let cases = [(0, 0, "0"), (0, 2, "0.00"), (-5, 3, "-0.005"), (12345, 2, "123.45"), (100, 2, "1.00")];
+        for (unscaled, scale, expected) in cases {
+            assert_eq!(text(|out| write_decimal(out, unscaled, scale)), expected);
+        }
+        assert_eq!(text(|out| write_decimal(out, 10_i128.pow(37), 38)), format!("0.1{}", "0".repeat(37)));
+    }
+
+    #[test]
+    fn floats_look_like_javas() {
+        let cases = [(1.0, "1.0"), (-0.0, "-0.0"), (0.001, "0.001"), (1e7, "1.0E7"), (1.5e-4, "1.5E-4")];
+        for (value, expected) in cases {
+            assert_eq!(text(|out| write_float(out, value)), expected);
+        }
+        assert_eq!(text(|out| write_float(out, 1.1_f32)), "1.1");
+    }
+
+    #[test]
+    fn timestamps_follow_the_zone() {
+        let berlin = "Europe/Berlin".parse().unwrap();
+        assert_eq!(text(|out| write_timestamp(out, -500_000, None)), "1969-12-31 23:59:59.5");
+        assert_eq!(
+            text(|out| write_timestamp(out, 1_720_000_000_000_001, Some(&berlin))),
+            "2024-07-03 11:46:40.000001"
+        );
+    }
+
+    #[test]
+    fn intervals_keep_their_sign() {
+        assert_eq!(text(|out| write_year_month_interval(out, -14)), "-1-2");
+        assert_eq!(text(|out| write_day_time_interval(out, -90_061_500_000)), "-1 01:01:01.500000000");
+        let mixed = IntervalMonthDayNano::new(14, 3, 14_706_500_000_000);
+        assert_eq!(
+            text(|out| write_calendar_interval(out, mixed)),
+            "1 years 2 months 3 days 4 hours 5 minutes 6.5 seconds"
+        );
+        assert_eq!(text(|out| write_calendar_interval(out, IntervalMonthDayNano::ZERO)), "0 seconds");
+    }
+}

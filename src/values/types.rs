@@ -1,0 +1,49 @@
+//! Which Arrow type stands for each Spark type, and what Spark calls it.
+
+use datafusion::arrow::datatypes::{DataType, IntervalUnit, TimeUnit};
+
+/// The type that tables and casts produce. Functions may also return the other two string layouts.
+pub const STRING: DataType = DataType::Utf8View;
+pub const TIMESTAMP_NTZ: DataType = DataType::Timestamp(TimeUnit::Microsecond, None);
+pub const YEAR_MONTH_INTERVAL: DataType = DataType::Interval(IntervalUnit::YearMonth);
+pub const DAY_TIME_INTERVAL: DataType = DataType::Duration(TimeUnit::Microsecond);
+pub const CALENDAR_INTERVAL: DataType = DataType::Interval(IntervalUnit::MonthDayNano);
+
+/// An instant. It is always labelled UTC; the session's zone applies only when it is read or shown.
+pub fn timestamp() -> DataType {
+    DataType::Timestamp(TimeUnit::Microsecond, Some("UTC".into()))
+}
+
+/// The name that `DESCRIBE` shows, such as `decimal(15,2)` or `array<string>`.
+pub fn type_name(data_type: &DataType) -> String {
+    match data_type {
+        DataType::Null => "void".into(),
+        DataType::Boolean => "boolean".into(),
+        DataType::Int8 => "tinyint".into(),
+        DataType::Int16 => "smallint".into(),
+        DataType::Int32 => "int".into(),
+        DataType::Int64 => "bigint".into(),
+        DataType::Float32 => "float".into(),
+        DataType::Float64 => "double".into(),
+        DataType::Decimal128(precision, scale) => format!("decimal({precision},{scale})"),
+        DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View => "string".into(),
+        DataType::Binary | DataType::LargeBinary | DataType::BinaryView => "binary".into(),
+        DataType::Date32 => "date".into(),
+        DataType::Timestamp(_, Some(_)) => "timestamp".into(),
+        DataType::Timestamp(_, None) => "timestamp_ntz".into(),
+        DataType::Interval(IntervalUnit::YearMonth) => "interval year to month".into(),
+        DataType::Duration(_) => "interval day to second".into(),
+        DataType::Interval(_) => "interval".into(),
+        DataType::List(element) => format!("array<{}>", type_name(element.data_type())),
+        DataType::Map(entries, _) => {
+            let DataType::Struct(pair) = entries.data_type() else { return "map".into() };
+            let names: Vec<_> = pair.iter().map(|field| type_name(field.data_type())).collect();
+            format!("map<{}>", names.join(","))
+        }
+        DataType::Struct(fields) => {
+            let fields: Vec<_> = fields.iter().map(|f| format!("{}:{}", f.name(), type_name(f.data_type()))).collect();
+            format!("struct<{}>", fields.join(","))
+        }
+        other => other.to_string().to_lowercase(),
+    }
+}
