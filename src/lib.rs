@@ -4,4 +4,6 @@ pub mod catalog;
 
 pub mod error;
 
+pub mod sql;
+
 pub mod values;

@@ -1,0 +1,36 @@
+//! How large a statement may be.
+//!
+//! A stack overflow ends the process, and planning cannot be cancelled, so a statement that would
+//! cause either is refused first. Each limit is well above what people and tools write.
+
+use crate::error::{Error, ErrorKind, Result};
+
+pub struct Limit {
+    pub most: usize,
+    what: &'static str,
+}
+
+pub const TOKENS: Limit = Limit { most: 4_000_000, what: "tokens" };
+pub const DEPTH: Limit = Limit { most: 1_000, what: "levels of nested expressions, subqueries and views" };
+pub const CHAIN: Limit = Limit { most: 10_000, what: "terms in one chain of AND, OR or set operators" };
+pub const BACKTRACKING: Limit =
+    Limit { most: 20_000_000, what: "tokens, counting a subquery once for each way to read its parentheses" };
+pub const TYPE_DEPTH: Limit = Limit { most: 100, what: "levels in one nested type" };
+pub const RELATIONS: Limit =
+    Limit { most: 5_000, what: "query blocks, counting a view or a WITH query each time it is used" };
+pub const JOINS: Limit = Limit { most: 500, what: "joins, counting a view or a WITH query each time it is used" };
+pub const EXPRESSIONS: Limit =
+    Limit { most: 2_000_000, what: "expressions and columns, counting a view or a WITH query each time it is used" };
+pub const REPEATED_TERMS: Limit = Limit { most: 50_000, what: "terms in an expression that is evaluated twice" };
+pub const GROUPING_SETS: Limit = Limit { most: 4_096, what: "grouping sets" };
+pub const VALUE_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in the results of one call over one batch" };
+
+impl Limit {
+    pub fn check(&self, count: usize) -> Result<()> {
+        if count > self.most { Err(self.exceeded()) } else { Ok(()) }
+    }
+
+    pub fn exceeded(&self) -> Error {
+        ErrorKind::LimitExceeded.error(format!("The statement has more than {} {}.", self.most, self.what))
+    }
+}
