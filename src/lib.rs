@@ -6,4 +6,8 @@ pub mod error;
 
 pub mod sql;
 
+pub mod paths;
+
+pub mod store;
+
 pub mod values;

@@ -1,0 +1,114 @@
+//! Points a scan's filter and projection at one file's columns, whatever their letter case.
+//!
+//! DataFusion's own adapter matches names exactly and reads any other column as NULL. It still does the casts and the
+//! filling in here, once each name is spelled as the file spells it.
+
+use std::sync::Arc;
+
+use datafusion::arrow::array::{Array, ArrayRef, AsArray, ListArray, MapArray, StructArray, new_null_array};
+use datafusion::arrow::compute::cast_with_options;
+use datafusion::arrow::datatypes::{DataType, Field, FieldRef, Fields, Schema, SchemaRef};
+use datafusion::common::format::DEFAULT_CAST_OPTIONS;
+use datafusion::common::tree_node::{Transformed, TransformedResult, TreeNode};
+use datafusion::error::Result;
+use datafusion::logical_expr::{ColumnarValue, Volatility, create_udf};
+use datafusion::physical_expr::expressions::Column;
+use datafusion::physical_expr::{PhysicalExpr, ScalarFunctionExpr};
+use datafusion::physical_expr_adapter::{DefaultPhysicalExprAdapter, PhysicalExprAdapter, PhysicalExprAdapterFactory};
+
+use crate::catalog::columns;
+
+#[derive(Debug)]
+pub struct CaseBlindAdapterFactory;
+
+impl PhysicalExprAdapterFactory for CaseBlindAdapterFactory {
+    fn create(&self, table: SchemaRef, file: SchemaRef) -> Result<Arc<dyn PhysicalExprAdapter>> {
+        let respelled = table.fields().iter().map(|wanted| match columns::find(file.fields(), wanted.name()) {
+            Some((_, found)) if found.data_type() == wanted.data_type() || needs_conforming(found, wanted) => {
+                found.clone()
+            }
+            Some((_, found)) => Arc::new(columns::field(found.name(), wanted.data_type().clone())),
+            None => wanted.clone(),
+        });
+        let respelled = Arc::new(Schema::new(respelled.collect::<Fields>()));
+        let exact = DefaultPhysicalExprAdapter::new(respelled.clone(), file);
+        Ok(Arc::new(CaseBlindAdapter { table, respelled, exact }))
+    }
+}
+
+#[derive(Debug)]
+struct CaseBlindAdapter {
+    table: SchemaRef,
+    /// The table's columns under the file's names. One that [`conform`] converts keeps the file's type too.
+    respelled: SchemaRef,
+    exact: DefaultPhysicalExprAdapter,
+}
+
+impl PhysicalExprAdapter for CaseBlindAdapter {
+    fn rewrite(&self, expr: Arc<dyn PhysicalExpr>) -> Result<Arc<dyn PhysicalExpr>> {
+        let respell = |expr: Arc<dyn PhysicalExpr>| {
+            let Some((index, wanted)) =
+                expr.downcast_ref::<Column>().and_then(|column| self.table.fields().find(column.name()))
+            else {
+                return Ok(Transformed::no(expr));
+            };
+            let found = self.respelled.field(index);
+            let column = Arc::new(Column::new(found.name(), index));
+            Ok(match found.data_type() == wanted.data_type() {
+                true if found.name() == wanted.name() => Transformed::no(expr),
+                true => Transformed::yes(column as _),
+                false => Transformed::yes(conforming(column, found, wanted)),
+            })
+        };
+        self.exact.rewrite(expr.transform_up(respell).data()?)
+    }
+}
+
+/// Whether DataFusion's cast would lose nested fields. It matches them by exact name, and within maps by position.
+fn needs_conforming(found: &Field, wanted: &Field) -> bool {
+    match (found.data_type(), wanted.data_type()) {
+        (DataType::Struct(found), DataType::Struct(wanted)) => {
+            let pairs = wanted.iter().filter_map(|wanted| Some((columns::find(found, wanted.name())?.1, wanted)));
+            let mut pairs = pairs.peekable();
+            pairs.peek().is_none()
+                || pairs.any(|(found, wanted)| found.name() != wanted.name() || needs_conforming(found, wanted))
+        }
+        (DataType::List(found), DataType::List(wanted)) => needs_conforming(found, wanted),
+        (DataType::Map(..), DataType::Map(..)) => true,
+        _ => false,
+    }
+}
+
+fn conforming(column: Arc<Column>, found: &Field, wanted: &FieldRef) -> Arc<dyn PhysicalExpr> {
+    let data_type = wanted.data_type().clone();
+    let convert = move |arguments: &[ColumnarValue]| Ok(conform(&arguments[0].to_array(1)?, &data_type)?.into());
+    let (from, to) = (vec![found.data_type().clone()], wanted.data_type().clone());
+    let function = Arc::new(create_udf("conform", from, to, Volatility::Immutable, Arc::new(convert)));
+    Arc::new(ScalarFunctionExpr::new("conform", function, vec![column], wanted.clone(), Arc::default()))
+}
+
+/// A cast that matches struct fields without regard to case, at any depth.
+fn conform(array: &ArrayRef, data_type: &DataType) -> Result<ArrayRef> {
+    let nulls = array.nulls().cloned();
+    Ok(match (array.data_type(), data_type) {
+        (DataType::Struct(found), DataType::Struct(wanted)) => {
+            let children = wanted.iter().map(|wanted| match columns::find(found, wanted.name()) {
+                Some((index, _)) => conform(array.as_struct().column(index), wanted.data_type()),
+                None => Ok(new_null_array(wanted.data_type(), array.len())),
+            });
+            Arc::new(StructArray::try_new(wanted.clone(), children.collect::<Result<_>>()?, nulls)?)
+        }
+        (DataType::List(_), DataType::List(element)) => {
+            let list = array.as_list::<i32>();
+            let values = conform(list.values(), element.data_type())?;
+            Arc::new(ListArray::try_new(element.clone(), list.offsets().clone(), values, nulls)?)
+        }
+        (DataType::Map(..), DataType::Map(entries, sorted)) => {
+            let (map, pair) = (array.as_map(), columns::pair_fields(entries));
+            let children = vec![conform(map.keys(), pair[0].data_type())?, conform(map.values(), pair[1].data_type())?];
+            let pairs = StructArray::try_new(pair.clone(), children, None)?;
+            Arc::new(MapArray::try_new(entries.clone(), map.offsets().clone(), pairs, nulls, *sorted)?)
+        }
+        _ => cast_with_options(array, data_type, &DEFAULT_CAST_OPTIONS)?,
+    })
+}

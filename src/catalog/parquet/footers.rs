@@ -1,0 +1,203 @@
+//! Parquet footers and what planning needs from them, in bounded caches.
+//!
+//! Invariant: an entry is used only while its file's size and modification time are unchanged.
+
+use std::fmt;
+use std::fs::File;
+use std::sync::Arc;
+
+use datafusion::arrow::datatypes::{DataType, Schema, SchemaRef};
+use datafusion::common::runtime::SpawnedTask;
+use datafusion::common::stats::Precision;
+use datafusion::common::{ColumnStatistics, ScalarValue, Statistics};
+use datafusion::datasource::listing::PartitionedFile;
+use datafusion::datasource::physical_plan::ParquetFileReaderFactory;
+use datafusion::datasource::physical_plan::parquet::metadata::DFParquetMetadata;
+use datafusion::datasource::physical_plan::parquet::{CachedParquetFileReaderFactory, CachedParquetMetaData};
+use datafusion::execution::cache::cache_manager::{CachedFileMetadataEntry, FileMetadataCache};
+use datafusion::execution::cache::default_cache::DefaultCache;
+use datafusion::execution::cache::{Cache, CacheValue};
+use datafusion::object_store::path::Path as ObjectPath;
+use datafusion::object_store::{ObjectMeta, ObjectStore};
+use datafusion::parquet::errors::ParquetError;
+use datafusion::parquet::file::metadata::{FileMetaData, PageIndexPolicy, ParquetMetaData, ParquetMetaDataReader};
+use tokio::task::coop::consume_budget;
+
+use super::types;
+use crate::catalog::columns;
+use crate::catalog::listing::{bad_file, local_path};
+use crate::error::{ErrorKind, Result};
+use crate::paths::unreadable;
+
+const FOOTER_CACHE_BYTES: usize = 128 << 20;
+const SUMMARY_CACHE_BYTES: usize = 128 << 20;
+
+pub struct Footers {
+    /// Shared with DataFusion's reader, so that a footer is parsed once.
+    footers: Arc<FileMetadataCache>,
+    summaries: DefaultCache<ObjectPath, Summary>,
+}
+
+/// One file, as seen by a table with certain columns.
+#[derive(Clone)]
+pub struct Summary {
+    file: ObjectMeta,
+    table_schema: SchemaRef,
+    pub decoded_schema: SchemaRef,
+    pub rows: usize,
+    /// For the table's columns, in its order and of its types.
+    pub statistics: Arc<Statistics>,
+}
+
+impl Footers {
+    pub fn new() -> Self {
+        Self {
+            footers: Arc::new(DefaultCache::new(FOOTER_CACHE_BYTES)),
+            summaries: DefaultCache::new(SUMMARY_CACHE_BYTES),
+        }
+    }
+
+    pub fn reader_factory(&self, store: Arc<dyn ObjectStore>) -> Arc<dyn ParquetFileReaderFactory> {
+        Arc::new(CachedParquetFileReaderFactory::new(store, self.footers.clone()))
+    }
+
+    /// The types that the file is decoded to. Blocks.
+    pub fn schema(&self, file: &ObjectMeta) -> Result<Schema> {
+        decoded_schema(file, &*self.footer(file)?)
+    }
+
+    /// A summary for each file. Leaves this thread only if one of them is not cached.
+    pub async fn summaries(
+        self: &Arc<Self>,
+        files: &[PartitionedFile],
+        table_schema: &SchemaRef,
+    ) -> Result<Vec<Summary>> {
+        let mut cached = Vec::with_capacity(files.len());
+        for file in files {
+            consume_budget().await;
+            cached.extend(self.cached_summary(&file.object_meta, table_schema));
+        }
+        if cached.len() == files.len() {
+            return Ok(cached);
+        }
+        let files: Vec<_> = files.iter().map(|file| file.object_meta.clone()).collect();
+        let (footers, schema) = (self.clone(), table_schema.clone());
+        let read =
+            SpawnedTask::spawn_blocking(move || files.iter().map(|file| footers.summary(file, &schema)).collect());
+        read.join_unwind().await.map_err(|cause| ErrorKind::Canceled.error(cause.to_string()))?
+    }
+
+    fn cached_summary(&self, file: &ObjectMeta, table_schema: &SchemaRef) -> Option<Summary> {
+        self.summaries
+            .get(&file.location)
+            .filter(|summary| summary.file == *file && summary.table_schema == *table_schema)
+    }
+
+    fn summary(&self, file: &ObjectMeta, table_schema: &SchemaRef) -> Result<Summary> {
+        if let Some(summary) = self.cached_summary(file, table_schema) {
+            return Ok(summary);
+        }
+        let footer = self.footer(file)?;
+        let decoded_schema = Arc::new(decoded_schema(file, &footer)?);
+        check_columns(&decoded_schema, table_schema).map_err(|problem| bad_file(file, problem))?;
+        let statistics = statistics(&without_embedded_schema(&footer), &decoded_schema, table_schema)?;
+        let summary = Summary {
+            file: file.clone(),
+            table_schema: table_schema.clone(),
+            decoded_schema,
+            rows: statistics.num_rows.get_value().copied().unwrap_or(0),
+            statistics: Arc::new(statistics),
+        };
+        self.summaries.put(&file.location, summary.clone());
+        Ok(summary)
+    }
+
+    fn footer(&self, file: &ObjectMeta) -> Result<Arc<ParquetMetaData>> {
+        if let Some(entry) = self.footers.get(&file.location).filter(|entry| entry.is_valid_for(file))
+            && let Some(cached) = entry.file_metadata.as_any().downcast_ref::<CachedParquetMetaData>()
+        {
+            return Ok(cached.parquet_metadata().clone());
+        }
+        let path = local_path(file);
+        let opened = File::open(&path).map_err(|cause| unreadable(&path, cause))?;
+        let reader = ParquetMetaDataReader::new().with_page_index_policy(PageIndexPolicy::Optional);
+        let footer = Arc::new(reader.parse_and_finish(&opened).map_err(|cause| not_parquet(file, cause))?);
+        let cached = Arc::new(CachedParquetMetaData::new(footer.clone()));
+        self.footers.put(&file.location, CachedFileMetadataEntry::new(file.clone(), cached));
+        Ok(footer)
+    }
+}
+
+impl fmt::Debug for Footers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Footers").finish_non_exhaustive()
+    }
+}
+
+impl CacheValue for Summary {
+    fn size(&self) -> usize {
+        self.decoded_schema.fields().size() + size_of_val(&self.statistics.column_statistics[..]) + size_of::<Self>()
+    }
+}
+
+fn decoded_schema(file: &ObjectMeta, footer: &ParquetMetaData) -> Result<Schema> {
+    types::decoded_schema(footer.file_metadata().schema_descr()).map_err(|cause| not_parquet(file, cause))
+}
+
+fn not_parquet(file: &ObjectMeta, cause: ParquetError) -> crate::error::Error {
+    bad_file(file, format!("it is not a whole Parquet file ({cause}). Replace or remove it."))
+}
+
+/// Left to itself, DataFusion would cast whatever it finds, and so read 1.5 as 1.
+fn check_columns(decoded: &Schema, table: &Schema) -> Result<(), String> {
+    for wanted in table.fields() {
+        let mut matches = decoded.fields().iter().filter(|field| columns::same_name(field.name(), wanted.name()));
+        let Some(found) = matches.next() else { continue };
+        if let Some(other) = matches.next() {
+            return Err(format!("its columns {} and {} differ only in case. Rename one.", found.name(), other.name()));
+        }
+        let found_type = types::spark_type(found.data_type()).unwrap_or_else(|| found.data_type().clone());
+        if !types::widens(&found_type, wanted.data_type()) {
+            return Err(types::conflict(found.name(), &found_type, wanted.data_type()));
+        }
+    }
+    Ok(())
+}
+
+/// DataFusion would otherwise give statistics the embedded schema's types, which are not the decoded ones.
+fn without_embedded_schema(footer: &ParquetMetaData) -> ParquetMetaData {
+    let file = footer.file_metadata();
+    let (schema, orders) = (file.schema_descr_ptr(), file.column_orders().cloned());
+    ParquetMetaData::new(
+        FileMetaData::new(file.version(), file.num_rows(), None, None, schema, orders),
+        footer.row_groups().to_vec(),
+    )
+}
+
+fn statistics(footer: &ParquetMetaData, decoded: &SchemaRef, table: &Schema) -> Result<Statistics> {
+    let mut statistics = DFParquetMetadata::statistics_from_parquet_metadata(footer, decoded)?;
+    let for_table = table.fields().iter().map(|wanted| match columns::find(decoded.fields(), wanted.name()) {
+        Some((index, _)) => {
+            let mut column = statistics.column_statistics[index].clone();
+            column.min_value = bound_as(&column.min_value, wanted.data_type());
+            column.max_value = bound_as(&column.max_value, wanted.data_type());
+            column
+        }
+        None => ColumnStatistics::new_unknown().with_null_count(statistics.num_rows),
+    });
+    statistics.column_statistics = for_table.collect();
+    statistics.calculate_total_byte_size(table);
+    Ok(statistics)
+}
+
+fn bound_as(bound: &Precision<ScalarValue>, data_type: &DataType) -> Precision<ScalarValue> {
+    // Text is not ordered as the numbers and times that it spells.
+    let keeps_order = |value: &ScalarValue| !data_type.is_string() || value.data_type().is_string();
+    match bound.cast_to(data_type) {
+        Ok(cast) if bound.get_value().is_some_and(|value| !value.is_null() && keeps_order(value)) => {
+            // Parquet's bounds leave out NaN, which is Spark's greatest value, so they cannot answer MAX.
+            if data_type.is_floating() { cast.to_inexact() } else { cast }
+        }
+        _ => Precision::Absent,
+    }
+}

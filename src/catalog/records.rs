@@ -1,0 +1,185 @@
+//! Definitions as the store keeps them. Column types are written in Spark's JSON form, which outlives Arrow's versions.
+
+use datafusion::arrow::datatypes::DataType;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::columns;
+use super::definition::{Column, Database, Format, TableDefinition, TableName};
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::store::{DatabaseRecord, TableRecord};
+use crate::values::types;
+
+impl From<&Database> for DatabaseRecord {
+    fn from(database: &Database) -> Self {
+        Self {
+            name: database.name.clone(),
+            owner: database.owner.clone(),
+            comment: database.comment.clone(),
+            properties: json!(database.properties).to_string(),
+        }
+    }
+}
+
+impl TryFrom<DatabaseRecord> for Database {
+    type Error = Error;
+
+    fn try_from(record: DatabaseRecord) -> Result<Self> {
+        Ok(Self {
+            properties: parse(&record.properties)?,
+            name: record.name,
+            owner: record.owner,
+            comment: record.comment,
+        })
+    }
+}
+
+impl TryFrom<&TableDefinition> for TableRecord {
+    type Error = Error;
+
+    fn try_from(table: &TableDefinition) -> Result<Self> {
+        let columns = table.columns.iter().map(|column| (&column.name, &column.data_type, column.comment.as_ref()));
+        Ok(Self {
+            database_name: table.name.database.clone(),
+            name: table.name.table.clone(),
+            owner: table.owner.clone(),
+            comment: table.comment.clone(),
+            format: table.format.name().to_owned(),
+            location: table.location.clone(),
+            columns: struct_to_json(columns)?.to_string(),
+            partition_columns: json!(table.partition_columns).to_string(),
+            options: json!(table.options).to_string(),
+            properties: json!(table.properties).to_string(),
+        })
+    }
+}
+
+impl TryFrom<&TableRecord> for TableDefinition {
+    type Error = Error;
+
+    fn try_from(record: &TableRecord) -> Result<Self> {
+        Ok(Self {
+            name: TableName::new(&record.database_name, &record.name),
+            format: Format::from_name(&record.format).ok_or_else(|| damaged(&record.format))?,
+            location: record.location.clone(),
+            columns: struct_from_json(&parse(&record.columns)?).ok_or_else(|| damaged(&record.columns))?,
+            partition_columns: parse(&record.partition_columns)?,
+            options: parse(&record.options)?,
+            properties: parse(&record.properties)?,
+            comment: record.comment.clone(),
+            owner: record.owner.clone(),
+        })
+    }
+}
+
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|_| damaged(json))
+}
+
+fn damaged(text: &str) -> Error {
+    ErrorKind::Internal.error(format!("The catalog holds an entry that cannot be read: {text}"))
+}
+
+/// The types that have no parameters, under their stored names.
+fn simple_types() -> [(&'static str, DataType); 16] {
+    [
+        ("void", DataType::Null),
+        ("boolean", DataType::Boolean),
+        ("byte", DataType::Int8),
+        ("short", DataType::Int16),
+        ("integer", DataType::Int32),
+        ("long", DataType::Int64),
+        ("float", DataType::Float32),
+        ("double", DataType::Float64),
+        ("string", types::STRING),
+        ("binary", DataType::Binary),
+        ("date", DataType::Date32),
+        ("timestamp", types::timestamp()),
+        ("timestamp_ntz", types::TIMESTAMP_NTZ),
+        ("interval year to month", types::YEAR_MONTH_INTERVAL),
+        ("interval day to second", types::DAY_TIME_INTERVAL),
+        ("interval", types::CALENDAR_INTERVAL),
+    ]
+}
+
+fn struct_to_json<'a>(fields: impl Iterator<Item = (&'a String, &'a DataType, Option<&'a String>)>) -> Result<Value> {
+    let fields = fields.map(|(name, data_type, comment)| {
+        let metadata = comment.map_or(json!({}), |comment| json!({ "comment": comment }));
+        Ok(json!({ "name": name, "type": type_to_json(data_type)?, "nullable": true, "metadata": metadata }))
+    });
+    Ok(json!({ "type": "struct", "fields": fields.collect::<Result<Vec<_>>>()? }))
+}
+
+fn type_to_json(data_type: &DataType) -> Result<Value> {
+    Ok(match data_type {
+        DataType::Decimal128(precision, scale) => json!(format!("decimal({precision},{scale})")),
+        DataType::List(element) => {
+            json!({ "type": "array", "elementType": type_to_json(element.data_type())?, "containsNull": true })
+        }
+        DataType::Map(entries, _) => {
+            let (key, value) = columns::key_and_value(entries);
+            let (key, value) = (type_to_json(key)?, type_to_json(value)?);
+            json!({ "type": "map", "keyType": key, "valueType": value, "valueContainsNull": true })
+        }
+        DataType::Struct(fields) => struct_to_json(fields.iter().map(|field| (field.name(), field.data_type(), None)))?,
+        // Compared by Spark's name, under which the layouts of one type meet.
+        _ => match simple_types().iter().find(|(_, simple)| types::type_name(simple) == types::type_name(data_type)) {
+            Some((name, _)) => json!(name),
+            None => bail!(Unsupported, "A table cannot have a column of type {}.", types::type_name(data_type)),
+        },
+    })
+}
+
+fn struct_from_json(json: &Value) -> Option<Vec<Column>> {
+    let column = |field: &Value| {
+        Some(Column {
+            name: field["name"].as_str()?.to_owned(),
+            data_type: type_from_json(&field["type"])?,
+            comment: field["metadata"]["comment"].as_str().map(str::to_owned),
+        })
+    };
+    json["fields"].as_array()?.iter().map(column).collect()
+}
+
+fn type_from_json(json: &Value) -> Option<DataType> {
+    Some(match json.as_str().or_else(|| json["type"].as_str())? {
+        "array" => columns::array_of(type_from_json(&json["elementType"])?),
+        "map" => columns::map_of(type_from_json(&json["keyType"])?, type_from_json(&json["valueType"])?),
+        "struct" => DataType::Struct(columns::to_fields(&struct_from_json(json)?)),
+        name => match name.strip_prefix("decimal(") {
+            Some(parameters) => {
+                let (precision, scale) = parameters.strip_suffix(')')?.split_once(',')?;
+                DataType::Decimal128(precision.parse().ok()?, scale.parse().ok()?)
+            }
+            None => simple_types().into_iter().find(|(simple, _)| *simple == name)?.1,
+        },
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Catalogs in the field hold this text, so it must stay readable whatever is written later.
+    #[test]
+    fn the_stored_form_of_columns_stays_readable() {
+        let stored = json!({"type": "struct", "fields": [
+            {"name": "Id", "type": "long", "nullable": true, "metadata": {"comment": "key"}},
+            {"name": "m", "nullable": true, "metadata": {}, "type": {
+                "type": "map", "keyType": "string", "valueContainsNull": true,
+                "valueType": {"type": "array", "elementType": "decimal(9,2)", "containsNull": true}}}]});
+        let map = columns::map_of(types::STRING, columns::array_of(DataType::Decimal128(9, 2)));
+        let id = Column { comment: Some("key".into()), ..columns::column("Id", DataType::Int64) };
+        assert_eq!(struct_from_json(&stored), Some(vec![id, columns::column("m", map)]));
+    }
+
+    #[test]
+    fn every_type_comes_back_as_it_went() {
+        let simple = simple_types().map(|(name, data_type)| columns::column(name, data_type));
+        let nested = columns::map_of(DataType::Decimal128(38, 0), DataType::Struct(columns::to_fields(&simple)));
+        let data_type = columns::array_of(nested);
+        assert_eq!(type_from_json(&type_to_json(&data_type).unwrap()), Some(data_type));
+        assert_eq!(type_to_json(&DataType::Utf8), Ok(json!("string")));
+        assert_eq!(type_to_json(&DataType::UInt8).unwrap_err().kind(), ErrorKind::Unsupported);
+    }
+}
