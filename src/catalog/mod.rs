@@ -5,6 +5,7 @@
 //!
 //! Invariant: no SQL syntax appears here, and nothing here writes or deletes a data file.
 
+mod blocking;
 mod columns;
 mod data_folders;
 mod definition;

@@ -3,15 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use datafusion::common::runtime::SpawnedTask;
-
 use super::columns::{self, same_name};
 use super::definition::{Column, Format, TableDefinition};
 use super::listing::DataFile;
 use super::parquet::{Footers, ParquetReader};
 use super::text::{TextReader, cells};
-use super::{options, partitions};
-use crate::error::{ErrorKind, Result, bail};
+use super::{blocking, options, partitions};
+use crate::error::{Result, bail};
 
 #[derive(Clone, Debug)]
 pub enum Reader {
@@ -35,7 +33,7 @@ impl Reader {
     /// Nobody gave options for a table in a data folder, so how its CSV files were saved is worked out from them.
     pub fn for_data_folder(table: &TableDefinition, footers: &Arc<Footers>) -> Result<Self> {
         match table.format {
-            Format::Csv => Ok(Self::Text(Arc::new(TextReader::for_everyday_csv()?))),
+            Format::Csv => Ok(Self::Text(Arc::new(TextReader::for_everyday_csv()))),
             Format::Parquet | Format::Json => Self::for_definition(table, footers),
         }
     }
@@ -50,9 +48,8 @@ impl Reader {
 
         if table.columns.is_empty() {
             let (mut reader, files) = (self.clone(), files.to_vec());
-            let inference = SpawnedTask::spawn_blocking(move || reader.infer(&files).map(|found| (reader, found)));
-            let inferred = inference.join_unwind().await.map_err(|cause| ErrorKind::Canceled.error(cause.to_string()));
-            (*self, (table.columns, notes)) = inferred??;
+            (*self, (table.columns, notes)) =
+                blocking::run(move || reader.infer(&files).map(|found| (reader, found))).await?;
             if table.columns.is_empty() {
                 bail!(
                     BadFile,

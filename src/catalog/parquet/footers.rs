@@ -7,7 +7,6 @@ use std::fs::File;
 use std::sync::Arc;
 
 use datafusion::arrow::datatypes::{DataType, Schema, SchemaRef};
-use datafusion::common::runtime::SpawnedTask;
 use datafusion::common::stats::Precision;
 use datafusion::common::{ColumnStatistics, ScalarValue, Statistics};
 use datafusion::datasource::listing::PartitionedFile;
@@ -24,9 +23,9 @@ use datafusion::parquet::file::metadata::{FileMetaData, PageIndexPolicy, Parquet
 use tokio::task::coop::consume_budget;
 
 use super::types;
-use crate::catalog::columns;
 use crate::catalog::listing::{bad_file, local_path};
-use crate::error::{ErrorKind, Result};
+use crate::catalog::{blocking, columns};
+use crate::error::{Error, Result};
 use crate::paths::unreadable;
 
 const FOOTER_CACHE_BYTES: usize = 128 << 20;
@@ -82,9 +81,7 @@ impl Footers {
         }
         let files: Vec<_> = files.iter().map(|file| file.object_meta.clone()).collect();
         let (footers, schema) = (self.clone(), table_schema.clone());
-        let read =
-            SpawnedTask::spawn_blocking(move || files.iter().map(|file| footers.summary(file, &schema)).collect());
-        read.join_unwind().await.map_err(|cause| ErrorKind::Canceled.error(cause.to_string()))?
+        blocking::run(move || files.iter().map(|file| footers.summary(file, &schema)).collect()).await
     }
 
     fn cached_summary(&self, file: &ObjectMeta, table_schema: &SchemaRef) -> Option<Summary> {
@@ -144,7 +141,7 @@ fn decoded_schema(file: &ObjectMeta, footer: &ParquetMetaData) -> Result<Schema>
     types::decoded_schema(footer.file_metadata().schema_descr()).map_err(|cause| not_parquet(file, cause))
 }
 
-fn not_parquet(file: &ObjectMeta, cause: ParquetError) -> crate::error::Error {
+fn not_parquet(file: &ObjectMeta, cause: ParquetError) -> Error {
     bad_file(file, format!("it is not a whole Parquet file ({cause}). Replace or remove it."))
 }
 

@@ -42,7 +42,7 @@ async fn each_lookup_sees_the_files_as_they_are() {
     }
     fixture.write("t/empty.parquet", "");
     assert_eq!(sum().await, "13|10|3");
-    assert_contains(&fixture.table().await.unwrap().notes()[0], "t/old and 1 more");
+    assert_contains(fixture.notes().await, "t/old and 1 more");
     fixture.write_ids("t/a.parquet", &[20, 30, 40]);
     assert_eq!(sum().await, "100|40|4");
     fs::remove_file(fixture.path("t/000000_0")).unwrap();

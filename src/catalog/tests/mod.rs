@@ -1,5 +1,7 @@
 //! Tables over real files in a scratch folder, read through DataFusion.
 
+mod csv;
+mod json;
 mod lookup;
 mod parquet;
 
@@ -102,10 +104,18 @@ impl Fixture {
         columns.map(|column| format!("{} {}", column.name, type_name(&column.data_type))).collect::<Vec<_>>().join(", ")
     }
 
+    async fn notes(&self) -> String {
+        self.shorten(self.table().await.unwrap().notes().join(" "))
+    }
+
+    fn shorten(&self, message: String) -> String {
+        message.replace(&format!("{}/data/", self.root.display()), "")
+    }
+
     /// The rows of a query on `t`, run in Berlin's zone, or its error with the data folder's path left out.
     async fn query(&self, sql: &str) -> String {
         let rows = self.run(sql).await.map(|rows| rows.join("; "));
-        rows.unwrap_or_else(|error| error.to_string().replace(&format!("{}/data/", self.root.display()), ""))
+        rows.unwrap_or_else(|error| self.shorten(error.to_string()))
     }
 
     async fn run(&self, sql: &str) -> Result<Vec<String>> {

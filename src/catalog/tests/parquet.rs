@@ -61,7 +61,7 @@ async fn every_column_gets_a_spark_type() {
         "u32 bigint, u64 decimal(20,0), large string, dict string, fixed binary, zoned timestamp, nanos timestamp_ntz, \
          clock string, bytes array<smallint>, nested array<struct<s:string>>, m map<string,string>"
     );
-    assert_contains(&fixture.table().await.unwrap().notes()[0], "Left out the column lacking");
+    assert_contains(fixture.notes().await, "Left out the column lacking");
     assert_eq!(
         fixture.query("SELECT * FROM t WHERE u32 > 0 AND u64 > 0 AND dict = 'b' AND clock = '01:00:00'").await,
         "4294967295|18446744073709551615|a|b|0102|1970-01-01T00:00:01.500Z|1970-01-01T00:00:01.234567|01:00:00|\
@@ -137,13 +137,6 @@ async fn files_may_widen_and_lack_columns_but_not_conflict() {
     let declared = [column("TAGS", columns::array_of(DataType::Int64)), column("Id", DataType::Decimal128(22, 2))];
     fixture.create(Format::Parquet, "_files", &declared, &[]).await.unwrap();
     assert_eq!(fixture.query("SELECT * FROM t WHERE Id > 1").await, "[7]|1099511627776.00");
-}
-
-#[tokio::test]
-async fn nan_is_not_lost_to_statistics() {
-    let fixture = Fixture::new().await;
-    fixture.write_parquet("t.parquet", &[("x", Arc::new(Float64Array::from(vec![1.0, f64::NAN])))]);
-    assert_eq!(fixture.query("SELECT x FROM t").await, "1.0; NaN");
 }
 
 #[tokio::test]

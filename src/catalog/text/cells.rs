@@ -79,6 +79,12 @@ pub fn misfit(name: &str, data_type: &DataType, value: &str) -> String {
     format!("the column {name} is {}, and {} is not.", type_name(data_type), excerpt(value))
 }
 
+pub fn misfit_in_file(name: &str, data_type: &DataType, value: &str) -> String {
+    misfit(name, data_type, value)
+        + " Mend the value, or create the table with that column declared as STRING, \
+           or with the option mode 'PERMISSIVE' to read such values as NULL."
+}
+
 /// The start of a value, quoted and escaped for a message.
 pub fn excerpt(value: &str) -> String {
     let start = &value[..value.floor_char_boundary(60)];

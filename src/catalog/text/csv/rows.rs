@@ -1,0 +1,207 @@
+//! One CSV file as column names and rows of the right width.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::Options;
+use super::layout::{self, Head};
+use super::splitter::{Dialect, Record, Stop};
+use crate::catalog::listing::bad_file;
+use crate::catalog::text::cells::excerpt;
+use crate::catalog::text::input::Input;
+use crate::error::{Error, Result};
+
+pub struct Rows {
+    /// Stays at the start of the current record, so that errors name its line.
+    input: Input,
+    options: Arc<Options>,
+    dialect: Dialect,
+    permissive: bool,
+    record: Record,
+    record_bytes: usize,
+    names: Vec<String>,
+    /// A row has at least `min_cells`, and no value past `max_cells`.
+    min_cells: usize,
+    max_cells: usize,
+    /// What was assumed about the top of the file.
+    pub notes: Vec<String>,
+}
+
+impl Rows {
+    /// Reads up to the first row of data.
+    pub fn open(mut input: Input, options: &Arc<Options>, permissive: bool) -> Result<Self> {
+        let (mut dialect, mut notes) = (options.dialect.clone(), Vec::new());
+        let declared = take_separator_line(&mut input);
+        if let Some(separator) = declared {
+            dialect.separator = separator.into();
+        }
+        if options.everyday {
+            let head = match declared {
+                Some(_) => Head::split(dialect, input.text(), input.at_end()),
+                None => Head::with_likeliest_separator(&dialect, input.text(), input.at_end()),
+            };
+            if let Some(offset) = head.header_below_title() {
+                let title = excerpt(input.text()[..offset].trim());
+                input.consume(offset);
+                notes.push(format!(
+                    "line {} is taken as the header, and {title} above it is skipped.",
+                    input.line_at(0)
+                ));
+            }
+            dialect = head.dialect;
+        }
+
+        let (record, names, options) = (Record::default(), Vec::new(), options.clone());
+        let mut rows = Self {
+            input,
+            options,
+            dialect,
+            permissive,
+            record,
+            record_bytes: 0,
+            names,
+            min_cells: 0,
+            max_cells: 0,
+            notes,
+        };
+        if rows.next_record()? {
+            rows.take_names();
+        }
+        Ok(rows)
+    }
+
+    /// Names the columns after the current record, which is the file's first.
+    fn take_names(&mut self) {
+        self.expect_cells(self.record.len());
+        if !self.options.header {
+            self.names = (0..self.record.len()).map(unnamed).collect();
+            self.record_bytes = 0;
+            return;
+        }
+        self.names = distinct_names(&self.record);
+        if self.options.everyday {
+            self.min_cells = self.record.extent();
+        }
+        if layout::holds_values(&self.record) {
+            self.notes.push(format!(
+                "line {} is taken as the header, though it looks like data. \
+                 If the file has none, use CREATE TABLE .. USING csv.",
+                self.input.line_at(0)
+            ));
+        }
+    }
+
+    pub fn expect_cells(&mut self, cells: usize) {
+        (self.min_cells, self.max_cells) = (cells, cells);
+    }
+
+    /// Empty if the file is.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Whether the column is only there because the header ends with separators.
+    pub fn is_trailing(&self, position: usize) -> bool {
+        position >= self.min_cells
+    }
+
+    pub fn separator(&self) -> &str {
+        &self.dialect.separator
+    }
+
+    pub fn input(&self) -> &Input {
+        &self.input
+    }
+
+    /// Moves to the next row, if there is one.
+    pub fn advance(&mut self) -> Result<bool> {
+        if !self.next_record()? {
+            return Ok(false);
+        }
+        let cells = self.record.len();
+        if !self.permissive
+            && (cells < self.min_cells || cells > self.max_cells && self.record.extent() > self.max_cells)
+        {
+            return Err(self.input.error(format!(
+                "{} has {cells} cells separated by {:?}, but {} are expected. Mend the line, quoting any value that holds \
+                 the separator, or create the table with the option sep, or with mode 'PERMISSIVE' to pad and cut rows.",
+                excerpt(self.input.text()[..self.record_bytes].trim_end()),
+                self.dialect.separator,
+                self.max_cells
+            )));
+        }
+        Ok(true)
+    }
+
+    /// Of the current row. Empty past its end.
+    pub fn cell(&self, position: usize) -> &str {
+        self.record.cell(position)
+    }
+
+    /// The error for a header that does not name the table's columns.
+    pub fn foreign_header<'a>(&self, columns: impl Iterator<Item = &'a str>) -> Error {
+        let (header, columns) = (self.names.join(", "), columns.collect::<Vec<_>>().join(", "));
+        let problem = format!(
+            "its header has ({header}), but the table has ({columns}). Mend or move the file, \
+             or create the table with the option enforceSchema 'true' to read columns by position."
+        );
+        bad_file(self.input.file(), problem)
+    }
+
+    fn next_record(&mut self) -> Result<bool> {
+        loop {
+            self.input.consume(std::mem::take(&mut self.record_bytes));
+            let (problem, offset) = match self.dialect.split(self.input.text(), self.input.at_end(), &mut self.record) {
+                Ok(0) => return Ok(false),
+                Ok(bytes) => {
+                    self.record_bytes = bytes;
+                    if self.record.extent() > 0 || self.record.len() > 0 && !self.options.everyday {
+                        return Ok(true);
+                    }
+                    continue;
+                }
+                Err(Stop::NeedsMore) => {
+                    self.input.read_more()?;
+                    continue;
+                }
+                Err(Stop::UnclosedQuote(offset)) => ("is never closed", offset),
+                Err(Stop::TextAfterQuote(offset)) => ("closes before the cell ends", offset),
+            };
+            let cell = excerpt(&self.input.text()[offset..]);
+            let fix = "Double the quotes inside a quoted cell, or create the table with the option quote or escape.";
+            return Err(self.input.error_at(offset, format!("the quote that opens {cell} {problem}. {fix}")));
+        }
+    }
+}
+
+/// Consumes Excel's `sep=;` line, if the file starts with one.
+fn take_separator_line(input: &mut Input) -> Option<char> {
+    let line = input.text().split(['\r', '\n']).next()?;
+    let (key, value) = line.trim_matches('"').split_once('=')?;
+    let separator = value.parse().ok().filter(|_| key.eq_ignore_ascii_case("sep"))?;
+    input.consume(line.len());
+    Some(separator)
+}
+
+fn unnamed(position: usize) -> String {
+    format!("_c{position}")
+}
+
+/// As in Spark, a blank name is `_c` and its position, and each of a repeated name gets its position appended.
+fn distinct_names(header: &Record) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let repeated: HashSet<_> =
+        header.cells().map(|cell| cell.trim().to_lowercase()).filter(|cell| !seen.insert(cell.clone())).collect();
+    let distinct = |(position, cell): (usize, &str)| {
+        let name = cell.trim();
+        if !name.is_empty() && !repeated.contains(&name.to_lowercase()) {
+            return name.to_owned();
+        }
+        let mut name = if name.is_empty() { unnamed(position) } else { format!("{name}{position}") };
+        while !seen.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        name
+    };
+    header.cells().enumerate().map(distinct).collect()
+}
