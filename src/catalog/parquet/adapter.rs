@@ -1,21 +1,23 @@
 //! Points a scan's filter and projection at one file's columns, whatever their letter case.
 //!
-//! DataFusion's own adapter matches names exactly and reads any other column as NULL. It still does the casts and the
-//! filling in here, once each name is spelled as the file spells it.
+//! DataFusion's own adapter matches names exactly and reads any other column as NULL. It still does the casts
+//! here, once each name is spelled as the file spells it.
 
 use std::sync::Arc;
 
 use datafusion::arrow::array::{Array, ArrayRef, AsArray, ListArray, MapArray, StructArray, new_null_array};
 use datafusion::arrow::compute::cast_with_options;
 use datafusion::arrow::datatypes::{DataType, Field, FieldRef, Fields, Schema, SchemaRef};
+use datafusion::common::ScalarValue;
 use datafusion::common::format::DEFAULT_CAST_OPTIONS;
 use datafusion::common::tree_node::{Transformed, TransformedResult, TreeNode};
 use datafusion::error::Result;
 use datafusion::logical_expr::{ColumnarValue, Volatility, create_udf};
-use datafusion::physical_expr::expressions::Column;
+use datafusion::physical_expr::expressions::{Column, lit};
 use datafusion::physical_expr::{PhysicalExpr, ScalarFunctionExpr};
 use datafusion::physical_expr_adapter::{DefaultPhysicalExprAdapter, PhysicalExprAdapter, PhysicalExprAdapterFactory};
 
+use super::types::find_column;
 use crate::catalog::columns;
 
 #[derive(Debug)]
@@ -23,42 +25,42 @@ pub struct CaseBlindAdapterFactory;
 
 impl PhysicalExprAdapterFactory for CaseBlindAdapterFactory {
     fn create(&self, table: SchemaRef, file: SchemaRef) -> Result<Arc<dyn PhysicalExprAdapter>> {
-        let respelled = table.fields().iter().map(|wanted| match columns::find(file.fields(), wanted.name()) {
-            Some((_, found)) if found.data_type() == wanted.data_type() || needs_conforming(found, wanted) => {
-                found.clone()
-            }
-            Some((_, found)) => Arc::new(columns::field(found.name(), wanted.data_type().clone())),
-            None => wanted.clone(),
+        let respelled = table.fields().iter().filter_map(|wanted| {
+            let (_, found) = find_column(&file, wanted.name())?;
+            Some(match found.data_type() == wanted.data_type() || needs_conforming(found, wanted) {
+                true => found.clone(),
+                false => Arc::new(columns::field(found.name(), wanted.data_type().clone())),
+            })
         });
-        let respelled = Arc::new(Schema::new(respelled.collect::<Fields>()));
-        let exact = DefaultPhysicalExprAdapter::new(respelled.clone(), file);
-        Ok(Arc::new(CaseBlindAdapter { table, respelled, exact }))
+        let exact = DefaultPhysicalExprAdapter::new(Arc::new(Schema::new(respelled.collect::<Fields>())), file.clone());
+        Ok(Arc::new(CaseBlindAdapter { table, file, exact }))
     }
 }
 
 #[derive(Debug)]
 struct CaseBlindAdapter {
     table: SchemaRef,
-    /// The table's columns under the file's names. One that [`conform`] converts keeps the file's type too.
-    respelled: SchemaRef,
+    file: SchemaRef,
+    /// Knows the table's columns by the file's names, and those that [`conform`] converts by the file's types too.
     exact: DefaultPhysicalExprAdapter,
 }
 
 impl PhysicalExprAdapter for CaseBlindAdapter {
     fn rewrite(&self, expr: Arc<dyn PhysicalExpr>) -> Result<Arc<dyn PhysicalExpr>> {
         let respell = |expr: Arc<dyn PhysicalExpr>| {
-            let Some((index, wanted)) =
-                expr.downcast_ref::<Column>().and_then(|column| self.table.fields().find(column.name()))
-            else {
+            let column = expr.downcast_ref::<Column>();
+            let Some((_, wanted)) = column.and_then(|column| self.table.fields().find(column.name())) else {
                 return Ok(Transformed::no(expr));
             };
-            let found = self.respelled.field(index);
+            let Some((index, found)) = find_column(&self.file, wanted.name()) else {
+                return Ok(Transformed::yes(lit(ScalarValue::try_new_null(wanted.data_type())?)));
+            };
             let column = Arc::new(Column::new(found.name(), index));
-            Ok(match found.data_type() == wanted.data_type() {
-                true if found.name() == wanted.name() => Transformed::no(expr),
-                true => Transformed::yes(column as _),
-                false => Transformed::yes(conforming(column, found, wanted)),
-            })
+            Ok(Transformed::yes(if needs_conforming(found, wanted) {
+                conforming(column, found, wanted)
+            } else {
+                column
+            }))
         };
         self.exact.rewrite(expr.transform_up(respell).data()?)
     }

@@ -173,7 +173,7 @@ fn without_embedded_schema(footer: &ParquetMetaData) -> ParquetMetaData {
 
 fn statistics(footer: &ParquetMetaData, decoded: &SchemaRef, table: &Schema) -> Result<Statistics> {
     let mut statistics = DFParquetMetadata::statistics_from_parquet_metadata(footer, decoded)?;
-    let for_table = table.fields().iter().map(|wanted| match columns::find(decoded.fields(), wanted.name()) {
+    let for_table = table.fields().iter().map(|wanted| match types::find_column(decoded, wanted.name()) {
         Some((index, _)) => {
             let mut column = statistics.column_statistics[index].clone();
             column.min_value = bound_as(&column.min_value, wanted.data_type());

@@ -67,6 +67,12 @@ pub fn spark_type(decoded: &DataType) -> Option<DataType> {
     })
 }
 
+/// The file's column of that name. One of the type NULL counts as missing: it holds nothing, and Arrow's writer
+/// records that it has no NULLs.
+pub fn find_column<'a>(decoded: &'a Schema, name: &str) -> Option<(usize, &'a FieldRef)> {
+    columns::find(decoded.fields(), name).filter(|(_, field)| !field.data_type().is_null())
+}
+
 /// Whether every value of the Spark type `from` keeps its meaning as a `to`. Structs may gain and lose fields.
 pub fn widens(from: &DataType, to: &DataType) -> bool {
     use DataType::*;
@@ -125,4 +131,36 @@ pub fn conflict(name: &str, in_file: &DataType, in_table: &DataType) -> String {
         type_name(in_file),
         type_name(in_table)
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use datafusion::parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
+    use datafusion::parquet::file::metadata::{FileMetaData, ParquetMetaData};
+    use datafusion::parquet::schema::parser::parse_message_type;
+
+    use super::*;
+
+    #[test]
+    fn the_reader_accepts_the_decoded_schema_of_older_layouts() {
+        let message = "message m {
+            repeated binary bare (UTF8);
+            optional group two_levels (LIST) { repeated int96 array; }
+            optional group hive (LIST) { repeated group bag { optional binary array_element (UTF8); } }
+            optional group pairs (MAP) {
+                repeated group map (MAP_KEY_VALUE) { required binary key (UTF8) = 7; optional int96 value; }
+            }
+            optional int64 nanos (TIMESTAMP(NANOS,false));
+        }";
+        let file = Arc::new(SchemaDescriptor::new(Arc::new(parse_message_type(message).unwrap())));
+        let decoded = Arc::new(decoded_schema(&file).unwrap());
+        let footer = ParquetMetaData::new(FileMetaData::new(1, 0, None, None, file, None), Vec::new());
+        let reader =
+            ArrowReaderMetadata::try_new(Arc::new(footer), ArrowReaderOptions::new().with_schema(decoded)).unwrap();
+        let types = reader.schema().fields().iter().map(|field| type_name(&spark_type(field.data_type()).unwrap()));
+        assert_eq!(
+            types.collect::<Vec<_>>(),
+            ["array<string>", "array<timestamp>", "array<string>", "map<string,timestamp>", "timestamp_ntz"]
+        );
+    }
 }

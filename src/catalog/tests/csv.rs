@@ -46,7 +46,7 @@ async fn every_way_of_saving_gives_the_same_table() {
 
 #[tokio::test]
 async fn types_lose_nothing_of_the_text() {
-    let (columns, rows, _) = read(
+    let (columns, rows, notes) = read(
         "zip,big,ok,at,n,land,note\n\
          01234,123456789012345678901,TRUE,2024-07-01 12:00:00,NA,NA,\"two\nlines \"\"q\"\"\"\n\
          99999,1,false,2024-07-01T12:00:00Z,7,DE,\n",
@@ -58,6 +58,7 @@ async fn types_lose_nothing_of_the_text() {
         "01234|123456789012345678901|true|2024-07-01T10:00:00Z|NULL|NA|two\nlines \"q\"; \
          99999|1|false|2024-07-01T12:00:00Z|7|DE|NULL"
     );
+    assert_eq!(notes, "");
     assert_eq!(read(",a,A,a1\n1,2,3,4\n").await.0, "_c0 bigint, a1_ bigint, A2 bigint, a1 bigint");
 }
 
@@ -71,6 +72,7 @@ async fn what_is_ambiguous_stays_text_with_a_note() {
         ),
         ("a;b\n1.234;x\n", "1.234|x", "a is STRING, because \"1.234\" may have a decimal mark or a thousands"),
         ("a,b\n\"1,234\",x\n", "1,234|x", "a is STRING, because \"1,234\" may have a decimal mark or a thousands"),
+        ("a,b\n1/31/24,x\n", "1/31/24|x", "a is STRING, because \"1/31/24\" has a year of two digits"),
         ("a\n1\n2\n#REF!\n", "1; 2; #REF!", "a is STRING, because line 4 of t.csv has \"#REF!\""),
         ("1,x\n2,y\n", "2|y", "line 1 is taken as the header, though it looks like data"),
         ("a,b\nx,1\nTotal,1\n", "x|1; Total|1", "its last row looks like a total"),
@@ -103,6 +105,9 @@ async fn a_value_past_the_sample_that_does_not_fit_is_an_error() {
         "line 20002: the column n is bigint, and \"oops\" is not",
     );
     assert_contains(fixture.notes().await, "come from a sample");
+
+    fixture.write("t.csv", format!("n;s\n{}1,234;x\n", format!("1;{}\n", "x".repeat(60)).repeat(20_000)));
+    assert_contains(fixture.query("SELECT sum(n) FROM t").await, "the column n is bigint, and \"1,234\" is not");
 }
 
 #[tokio::test]

@@ -140,6 +140,16 @@ async fn files_may_widen_and_lack_columns_but_not_conflict() {
 }
 
 #[tokio::test]
+async fn statistics_do_not_stand_in_for_nan_or_null() {
+    let fixture = Fixture::new().await;
+    let floats = Arc::new(Float64Array::from(vec![1.0, f64::NAN]));
+    fixture.write_parquet("t.parquet", &[("x", floats), ("nothing", Arc::new(NullArray::new(2)))]);
+    assert_eq!(fixture.query("SELECT * FROM t WHERE nothing IS NULL").await, "1.0|NULL; NaN|NULL");
+    fixture.write_ids("t.parquet", &[]);
+    assert_eq!(fixture.query("SELECT count(*), max(id) FROM t").await, "0|NULL");
+}
+
+#[tokio::test]
 async fn a_limit_reads_few_footers() {
     let fixture = Fixture::new().await;
     for id in 100..200 {

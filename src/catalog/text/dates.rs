@@ -84,6 +84,14 @@ impl Moment {
     }
 }
 
+/// Whether the text is a date such as `1/31/24`, which is not read as one because its century is open.
+pub fn has_short_year(text: &str) -> bool {
+    ["%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%B-%y"]
+        .iter()
+        .any(|pattern| NaiveDate::parse_from_str(text, pattern).is_ok())
+        && text.bytes().rev().take(2).all(|byte| byte.is_ascii_digit())
+}
+
 /// As in Java, a time that the clocks skipped or repeated takes the offset from before the change.
 fn offset_at(local: NaiveDateTime, zone: TimeZone) -> FixedOffset {
     let offset = zone.offset_from_local_datetime(&local).earliest();

@@ -13,7 +13,7 @@ use crate::paths::unreadable;
 const READ_BYTES: usize = 64 << 10;
 /// Keeps an unclosed quote or bracket from drawing a whole file into memory.
 const MAX_RECORD_BYTES: usize = 64 << 20;
-const SAMPLE_BYTES: u64 = if cfg!(test) { 1 << 20 } else { 64 << 20 };
+const SAMPLE_BYTES: u64 = if cfg!(test) { 1 << 20 } else { 32 << 20 };
 const SAMPLE_FILES: usize = 64;
 
 pub struct Input {

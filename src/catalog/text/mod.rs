@@ -102,7 +102,7 @@ impl TextReader {
 
     /// For CSV files with a header, saved in whatever way a spreadsheet or a person chose.
     pub fn for_everyday_csv() -> Self {
-        let spelling = Spelling::PointMonthFirst;
+        let spelling = Spelling::Undecided;
         Self {
             syntax: Syntax::Csv(Arc::new(csv::Options::everyday())),
             values: ValueOptions { spelling, inferred_spellings: HashMap::new(), zone: None, permissive: false },

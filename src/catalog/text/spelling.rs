@@ -20,6 +20,8 @@ pub enum Spelling {
     PointMonthFirst,
     /// `1.234,5` and `31/12/2024`. No column holds both numbers and dates, so two pairings cover the four cases.
     CommaDayFirst,
+    /// Either of the two, for a column that has not shown which. A value on which they differ does not fit.
+    Undecided,
 }
 
 /// In chrono's syntax.
@@ -47,12 +49,23 @@ impl Spelling {
             Self::Spark(_) => Some(text.into()),
             Self::PointMonthFirst => numbers::normalize(text, '.'),
             Self::CommaDayFirst => numbers::normalize(text, ','),
+            Self::Undecided if !text.contains(['.', ',']) => numbers::normalize(text, '.'),
+            Self::Undecided => unless_they_differ(numbers::normalize(text, '.'), numbers::normalize(text, ',')),
         }
     }
 
     /// `data_type` is the date or timestamp type that is wanted.
     pub fn moment(&self, text: &str, data_type: &DataType) -> Option<Moment> {
-        let Self::Spark(patterns) = self else { return Moment::parse_everyday(text, *self == Self::CommaDayFirst) };
+        let patterns = match self {
+            Self::Spark(patterns) => patterns,
+            Self::PointMonthFirst => return Moment::parse_everyday(text, false),
+            Self::CommaDayFirst => return Moment::parse_everyday(text, true),
+            Self::Undecided => {
+                let either =
+                    || unless_they_differ(Moment::parse_everyday(text, false), Moment::parse_everyday(text, true));
+                return Moment::parse_iso(text).or_else(either);
+            }
+        };
         let pattern = match data_type {
             DataType::Timestamp(_, Some(_)) => &patterns.timestamp,
             DataType::Timestamp(_, None) => &patterns.timestamp_ntz,
@@ -80,6 +93,13 @@ impl Spelling {
         } else {
             Kind::Text
         }
+    }
+}
+
+fn unless_they_differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> Option<T> {
+    match (one, other) {
+        (Some(one), Some(other)) if one != other => None,
+        (one, other) => one.or(other),
     }
 }
 

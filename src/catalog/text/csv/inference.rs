@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use datafusion::arrow::datatypes::DataType;
-
 use super::Options;
 use super::rows::Rows;
 use crate::catalog::columns::{column, same_name};
@@ -13,6 +11,7 @@ use crate::catalog::text::ValueOptions;
 use crate::catalog::text::cells::excerpt;
 use crate::catalog::text::input::{Input, Sample};
 use crate::catalog::text::spelling::{Kind, Spelling};
+use crate::catalog::text::{dates, numbers};
 use crate::error::Result;
 
 /// How many values of a text column are tried as other types, to tell a column with a stray value from plain text.
@@ -59,8 +58,11 @@ pub fn infer(
 
     let tie_break = decimal_mark_of(&table).or((!uses_semicolons).then_some(TieBreak::PlainOnly));
     let conclude = |evidence: &Evidence| {
-        let (kind, spelling) = evidence.conclude(tie_break, notes).unwrap_or((Kind::Text, &values.spelling));
-        values.inferred_spellings.insert(evidence.name.clone(), spelling.clone());
+        let (kind, spelling) = evidence.conclude(tie_break).unwrap_or_else(|reason| {
+            notes.push(format!("The column {} is STRING, because {reason}", evidence.name));
+            (Kind::Text, Spelling::Undecided)
+        });
+        values.inferred_spellings.insert(evidence.name.clone(), spelling);
         // INT only where Spark would say so and nothing larger can turn up: a data folder's files change.
         let kind = if kind == Kind::Int && (options.everyday || !sample.is_whole) { Kind::BigInt } else { kind };
         column(&evidence.name, kind.data_type())
@@ -127,6 +129,8 @@ struct Evidence {
     ambiguous: Option<String>,
     /// The value that ruled out the last reading, and its place.
     misfit: Option<String>,
+    /// That value, if it is a date but for its century.
+    short_year: Option<String>,
     values: usize,
     typed_values: usize,
 }
@@ -140,6 +144,7 @@ impl Evidence {
             readings: spellings.iter().map(|spelling| (spelling.clone(), Kind::Null)).collect(),
             ambiguous: None,
             misfit: None,
+            short_year: None,
             values: 0,
             typed_values: 0,
         }
@@ -160,59 +165,59 @@ impl Evidence {
             return;
         }
         self.values += 1;
+        // Whole numbers and ISO dates are most of what is read, and are the same under every spelling.
+        let is_neutral = cell.bytes().all(|byte| byte.is_ascii_digit()) || cell.as_bytes().get(4) == Some(&b'-');
+        let neutral_kind = is_neutral.then(|| self.spellings[0].kind_of(cell));
         self.readings.retain_mut(|(spelling, kind)| {
-            *kind = kind.merge(spelling.kind_of(cell));
+            *kind = kind.merge(neutral_kind.unwrap_or_else(|| spelling.kind_of(cell)));
             *kind != Kind::Text
         });
-        match &self.readings[..] {
-            [] => {
+        if self.readings.is_empty() {
+            if dates::has_short_year(cell) {
+                self.short_year = Some(cell.to_owned());
+            } else if !numbers::is_code(cell) {
                 let file = local_path(input.file());
                 self.misfit = Some(format!("line {} of {} has {}", input.line_at(0), file.display(), excerpt(cell)));
-                return;
             }
-            [(one, kind), (other, _)] if self.ambiguous.is_none() => {
-                let differs = match kind.is_number() {
-                    true => one.number(cell) != other.number(cell),
-                    false => one.moment(cell, &DataType::Date32) != other.moment(cell, &DataType::Date32),
-                };
-                self.ambiguous = differs.then(|| cell.to_owned());
-            }
-            _ => {}
+            return;
         }
-        self.typed_values += 1;
+        self.typed_values += usize::from(self.readings[0].1 != Kind::Null);
+        let is_open = self.readings.len() > 1 && self.ambiguous.is_none();
+        if is_open && !is_neutral && Spelling::Undecided.kind_of(cell) == Kind::Text {
+            self.ambiguous = Some(cell.to_owned());
+        }
     }
 
-    /// `None` for text.
-    fn conclude(&self, tie_break: Option<TieBreak>, notes: &mut Vec<String>) -> Option<(Kind, &Spelling)> {
-        let name = &self.name;
-        let (spelling, kind) = match (&self.readings[..], &self.ambiguous) {
-            ([], _) => {
-                if let Some(misfit) = self.misfit.as_ref().filter(|_| 2 * self.typed_values >= self.values) {
-                    notes.push(format!(
-                        "The column {name} is STRING, because {misfit}. Mend that value, or use try_cast."
-                    ));
+    /// The column's kind and spelling or, if it is text against appearances, the reason.
+    fn conclude(&self, tie_break: Option<TieBreak>) -> Result<(Kind, Spelling), String> {
+        const DATE_FIX: &str = "Convert it with to_date, or create the table with the option dateFormat.";
+        if let Some(value) = &self.short_year {
+            return Err(format!("{value:?} has a year of two digits. {DATE_FIX}"));
+        }
+        match (&self.readings[..], &self.ambiguous) {
+            ([], _) => match &self.misfit {
+                Some(misfit) if 2 * self.typed_values >= self.values => {
+                    Err(format!("{misfit}. Mend that value, or use try_cast."))
                 }
-                return None;
-            }
-            ([first, _], Some(value)) => match (first.1.is_number(), tie_break) {
-                (true, Some(TieBreak::Like(like))) => self.readings.iter().find(|(spelling, _)| spelling == like)?,
-                (true, Some(TieBreak::PlainOnly)) if !value.contains(',') => first,
-                (is_number, _) => {
-                    let (question, fix) = match is_number {
-                        true => ("may have a decimal mark or a thousands separator", "replace and CAST"),
-                        false => (
-                            "may have the day or the month first",
-                            "to_date, or create the table with the option dateFormat",
-                        ),
-                    };
-                    notes.push(format!(
-                        "The column {name} is STRING, because {value:?} {question}. Convert it with {fix}."
-                    ));
-                    return None;
-                }
+                _ => Ok((Kind::Text, Spelling::Undecided)),
             },
-            ([first, ..], _) => first,
-        };
-        Some((*kind, spelling))
+            ([(spelling, kind)], _) => Ok((*kind, spelling.clone())),
+            ([(_, kind), ..], None) => Ok((*kind, Spelling::Undecided)),
+            ([(_, kind), ..], Some(value)) if !kind.is_number() => {
+                Err(format!("{value:?} may have the day or the month first. {DATE_FIX}"))
+            }
+            (readings, Some(value)) => {
+                let chosen = readings.iter().find(|(spelling, _)| match tie_break {
+                    Some(TieBreak::Like(like)) => spelling == like,
+                    Some(TieBreak::PlainOnly) => *spelling == Spelling::PointMonthFirst && !value.contains(','),
+                    None => false,
+                });
+                chosen.map(|(spelling, kind)| (*kind, spelling.clone())).ok_or_else(|| {
+                    format!(
+                        "{value:?} may have a decimal mark or a thousands separator. Convert it with replace and CAST."
+                    )
+                })
+            }
+        }
     }
 }
