@@ -1,8 +1,23 @@
 //! Spark SQL text to a logical plan.
 //!
+//! `lexer`, `dialect` and `syntax` make a syntax tree. `resolver` binds its names and builds
+//! DataFusion's plan from `functions` and `typed` expressions, which run on `kernels` wherever
+//! DataFusion's own answer would not be Spark's.
+//!
 //! Invariant: a query gets Spark's answer or an error, never a different answer.
 
+mod context;
 pub mod data_type;
 mod dialect;
+mod functions;
+mod kernels;
 pub mod lexer;
-pub mod limits;
+mod limits;
+mod range;
+mod resolver;
+mod syntax;
+mod typed;
+
+pub use context::{Context, Query, Tables, View};
+pub use functions::{Function, functions};
+pub use resolver::{plan_query, plan_view};

@@ -1,0 +1,212 @@
+//! The one table of functions. It drives resolution, `SHOW FUNCTIONS`, `GetFunctions` and the manual.
+//!
+//! A function is listed only once its answers have been compared with Spark's.
+
+mod aggregate;
+mod collection;
+mod conditional;
+mod datetime;
+mod math;
+mod session;
+mod string;
+mod window;
+
+use std::ops::RangeInclusive;
+use std::sync::{Arc, LazyLock};
+
+use datafusion::arrow::datatypes::DataType;
+use datafusion::catalog::TableProvider;
+use datafusion::logical_expr::{Expr, ScalarUDF, WindowFunctionDefinition};
+
+use super::kernels::Run;
+use super::typed::{Rules, Typed, expressions};
+use crate::error::{Result, bail};
+
+const MANY: usize = usize::MAX;
+
+/// Each family's title in the manual, and its functions.
+const FAMILIES: [(&str, &[Function]); 8] = [
+    ("Aggregates", aggregate::FUNCTIONS),
+    ("Window functions", window::FUNCTIONS),
+    ("Conditions and casts", conditional::FUNCTIONS),
+    ("Strings", string::FUNCTIONS),
+    ("Numbers", math::FUNCTIONS),
+    ("Dates and times", datetime::FUNCTIONS),
+    ("Arrays, maps, structs and tables", collection::FUNCTIONS),
+    ("The session", session::FUNCTIONS),
+];
+
+type Build = fn(Call) -> Result<Typed>;
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: &'static str,
+    /// How it is called, then ` - `, then one sentence.
+    pub description: &'static str,
+    arity: RangeInclusive<usize>,
+    pub(super) kind: Kind,
+    pub(super) can_ignore_nulls: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Scalar(Build),
+    /// Also a window function, when it has an OVER clause.
+    Aggregate(Build),
+    Window(Build),
+    /// `struct`, which takes its fields' names from the syntax of its arguments.
+    Struct,
+    Table(fn(&[i64]) -> Result<Arc<dyn TableProvider>>),
+}
+
+/// Every function, sorted by name.
+pub fn functions() -> &'static [Function] {
+    static SORTED: LazyLock<Vec<Function>> = LazyLock::new(|| {
+        let mut functions = FAMILIES.map(|(_, family)| family).concat();
+        functions.sort_by_key(|function| function.name);
+        functions
+    });
+    &SORTED
+}
+
+/// `name` is in lower case.
+pub(super) fn find(name: &str) -> Option<&'static Function> {
+    functions().binary_search_by_key(&name, |function| function.name).ok().map(|at| &functions()[at])
+}
+
+impl Function {
+    /// The name is what `description` starts with.
+    const fn new(description: &'static str, arity: RangeInclusive<usize>, kind: Kind) -> Self {
+        let mut length = 0;
+        while description.as_bytes()[length] != b'(' {
+            length += 1;
+        }
+        Self { name: description.split_at(length).0, description, arity, kind, can_ignore_nulls: false }
+    }
+
+    const fn ignoring_nulls(self) -> Self {
+        Self { can_ignore_nulls: true, ..self }
+    }
+
+    pub fn is_table_valued(&self) -> bool {
+        matches!(self.kind, Kind::Table(_))
+    }
+
+    pub(super) fn check_arity(&self, count: usize) -> Result<()> {
+        if !self.arity.contains(&count) {
+            bail!(WrongArguments, "{} cannot be called with {count} arguments. Usage: {}", self.name, self.description);
+        }
+        Ok(())
+    }
+}
+
+const fn scalar(description: &'static str, arity: RangeInclusive<usize>, build: Build) -> Function {
+    Function::new(description, arity, Kind::Scalar(build))
+}
+
+/// What a statement knows of its session. Functions turn it into constants.
+#[derive(Clone, Copy)]
+pub(super) struct Session<'a> {
+    pub database: &'a str,
+    pub user: &'a str,
+    /// When the statement was planned, in microseconds since 1970.
+    pub now: i64,
+}
+
+/// One of DataFusion's aggregate or window functions, for the query block to compute.
+pub(super) struct OverRows {
+    pub function: WindowFunctionDefinition,
+    pub arguments: Vec<Expr>,
+    pub is_distinct: bool,
+    pub ignores_nulls: bool,
+}
+
+/// One call, with as many arguments as its function takes.
+pub(super) struct Call<'a> {
+    pub name: &'static str,
+    pub arguments: Vec<Typed>,
+    pub rules: Rules,
+    pub session: Session<'a>,
+    pub is_distinct: bool,
+    pub ignores_nulls: bool,
+    pub is_windowed: bool,
+    /// Returns a reference to the result.
+    pub set_aside: &'a dyn Fn(OverRows) -> Result<Expr>,
+}
+
+impl Call<'_> {
+    /// Takes the first of the remaining arguments.
+    fn next(&mut self) -> Typed {
+        self.arguments.remove(0)
+    }
+
+    fn next_as(&mut self, data_type: &DataType) -> Result<Typed> {
+        self.rules.coerce(self.next(), data_type, self.name)
+    }
+
+    /// Takes the remaining arguments as `types`, the last of which repeats.
+    fn rest_as(&mut self, types: &[DataType]) -> Result<Vec<Typed>> {
+        let types = types.iter().chain(types.last().into_iter().cycle());
+        self.arguments.drain(..).zip(types).map(|(value, to)| self.rules.coerce(value, to, self.name)).collect()
+    }
+
+    /// Fills in the optional argument at `position`.
+    fn or_default(mut self, position: usize, value: Typed) -> Self {
+        self.arguments.extend((self.arguments.len() == position).then_some(value));
+        self
+    }
+
+    fn kernel(mut self, types: &[DataType], output: DataType, run: Run) -> Result<Typed> {
+        Ok(Typed::kernel(self.name, output, self.rest_as(types)?, run))
+    }
+
+    fn library(mut self, types: &[DataType], output: DataType, function: Arc<ScalarUDF>) -> Result<Typed> {
+        Ok(Typed::library(function, output, self.rest_as(types)?))
+    }
+
+    /// `output` is the type that `function` itself returns.
+    fn over_rows(
+        &self,
+        function: impl Into<WindowFunctionDefinition>,
+        arguments: Vec<Typed>,
+        output: DataType,
+    ) -> Result<Typed> {
+        let (is_distinct, ignores_nulls) = (self.is_distinct, self.ignores_nulls);
+        let call =
+            OverRows { function: function.into(), arguments: expressions(arguments), is_distinct, ignores_nulls };
+        Ok(Typed::new((self.set_aside)(call)?, output))
+    }
+
+    fn mismatch<T>(&self, value: &Typed) -> Result<T> {
+        bail!(TypeMismatch, "{} does not take a value of the type {}.", self.name, value.type_name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Write;
+
+    use super::*;
+
+    #[test]
+    fn no_name_is_listed_twice() {
+        assert_eq!(functions().windows(2).find(|pair| pair[0].name == pair[1].name).map(|pair| pair[0].name), None);
+    }
+
+    #[test]
+    fn the_manual_lists_every_function() {
+        let mut page = format!(
+            "# Functions\n\nThese {} functions answer as Spark's do. Any other name is an error.\n\n\
+             This page is generated from the table of functions by `UPDATE_EXPECT=1 cargo test`.\n",
+            functions().len()
+        );
+        for (title, family) in FAMILIES {
+            write!(page, "\n## {title}\n\n| Call | Result |\n| --- | --- |\n").unwrap();
+            for function in family {
+                let (usage, sentence) = function.description.split_once(" - ").unwrap();
+                writeln!(page, "| `{usage}` | {sentence} |").unwrap();
+            }
+        }
+        expect_test::expect_file![concat!(env!("CARGO_MANIFEST_DIR"), "/docs/functions.md")].assert_eq(&page);
+    }
+}

@@ -1,0 +1,79 @@
+//! Arithmetic that fails on overflow and on a zero divisor, where Arrow's wraps or gives infinity.
+
+use datafusion::arrow::array::ArrayRef;
+use datafusion::arrow::datatypes::{
+    ArrowNativeTypeOp, DataType, DurationMicrosecondType, Float32Type, Float64Type, Int8Type, Int16Type, Int32Type,
+    Int64Type, IntervalYearMonthType,
+};
+
+use super::{Batch, decimal};
+use crate::error::{Error, ErrorKind, Result};
+use crate::values::types::type_name;
+
+pub fn overflow(data_type: &DataType) -> Error {
+    ErrorKind::Overflow.error(format!("The result is too large for {}.", type_name(data_type)))
+}
+
+/// Why a division failed.
+pub fn division_failure(divisor: impl ArrowNativeTypeOp, output: &DataType) -> Error {
+    if !divisor.is_zero() {
+        return overflow(output);
+    }
+    ErrorKind::DivideByZero.error("Division by zero. try_divide gives NULL instead.")
+}
+
+/// Processors produce NaNs with either sign, and Arrow orders and groups floats by their bits.
+/// Spark has one NaN, above every other value.
+pub fn one_nan(value: f64) -> f64 {
+    if value.is_nan() { f64::NAN } else { value }
+}
+
+/// Expands one operation for each type. Intervals are integers, of months or of microseconds.
+macro_rules! by_type {
+    ($batch:ident, $failure:expr, integer: $integer:expr, float: $float:expr, decimal: $decimal:expr) => {{
+        let float: fn(f64, f64) -> Option<f64> = $float;
+        match $batch.output {
+            DataType::Int8 => $batch.zip::<Int8Type, Int8Type>($integer, $failure),
+            DataType::Int16 => $batch.zip::<Int16Type, Int16Type>($integer, $failure),
+            DataType::Int32 => $batch.zip::<Int32Type, Int32Type>($integer, $failure),
+            DataType::Int64 => $batch.zip::<Int64Type, Int64Type>($integer, $failure),
+            DataType::Interval(_) => $batch.zip::<IntervalYearMonthType, IntervalYearMonthType>($integer, $failure),
+            DataType::Duration(_) => $batch.zip::<DurationMicrosecondType, DurationMicrosecondType>($integer, $failure),
+            // A double has over twice a float's digits, so rounding twice gives the float's own result.
+            DataType::Float32 => $batch.zip::<Float32Type, Float32Type>(
+                |a, b| float(a.into(), b.into()).map(|result| one_nan(result) as f32),
+                $failure,
+            ),
+            DataType::Float64 => $batch.zip::<Float64Type, Float64Type>(|a, b| float(a, b).map(one_nan), $failure),
+            _ => $decimal($batch),
+        }
+    }};
+}
+
+pub fn add(batch: &Batch) -> Result<ArrayRef> {
+    by_type!(batch, |_| overflow(batch.output),
+        integer: |a, b| a.checked_add(b), float: |a, b| Some(a + b), decimal: decimal::add)
+}
+
+pub fn subtract(batch: &Batch) -> Result<ArrayRef> {
+    by_type!(batch, |_| overflow(batch.output),
+        integer: |a, b| a.checked_sub(b), float: |a, b| Some(a - b), decimal: decimal::subtract)
+}
+
+pub fn multiply(batch: &Batch) -> Result<ArrayRef> {
+    by_type!(batch, |_| overflow(batch.output),
+        integer: |a, b| a.checked_mul(b), float: |a, b| Some(a * b), decimal: decimal::multiply)
+}
+
+/// Truncates for integers, which is what `DIV` needs.
+pub fn divide(batch: &Batch) -> Result<ArrayRef> {
+    by_type!(batch, |divisor| division_failure(divisor, batch.output),
+        integer: |a, b| a.checked_div(b), float: |a, b| (b != 0.0).then(|| a / b), decimal: decimal::divide)
+}
+
+pub fn remainder(batch: &Batch) -> Result<ArrayRef> {
+    by_type!(batch, |divisor| division_failure(divisor, batch.output),
+        integer: |a, b| (b != 0).then(|| a.wrapping_rem(b)),
+        float: |a, b| (b != 0.0).then(|| a % b),
+        decimal: decimal::remainder)
+}

@@ -1,0 +1,249 @@
+//! Vectorised code for the places where DataFusion's answer is not Spark's.
+//!
+//! A kernel is a plain function. All it depends on, the time zone included, is among its arguments,
+//! and the resolver has already cast those to the types that it reads.
+
+pub mod arithmetic;
+pub mod calendar;
+pub mod cast;
+pub mod decimal;
+pub mod nested;
+pub mod parse;
+pub mod pattern;
+pub mod sum;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use datafusion::arrow::array::{
+    Array, ArrayAccessor, ArrayRef, AsArray, BooleanArray, PrimitiveArray, PrimitiveBuilder, StringViewArray,
+    StringViewBuilder, UInt32Array, make_array, new_empty_array,
+};
+use datafusion::arrow::buffer::NullBuffer;
+use datafusion::arrow::compute::take;
+use datafusion::arrow::datatypes::{ArrowPrimitiveType, DataType};
+use datafusion::common::{Result as DataFusionResult, ScalarValue};
+use datafusion::logical_expr::{ColumnarValue, ScalarFunctionArgs, ScalarUDFImpl, Signature, Volatility};
+
+use super::limits;
+use crate::error::{Error, Result};
+use crate::values::TimeZone;
+use crate::values::types::type_name;
+
+pub type Run = fn(&Batch) -> Result<ArrayRef>;
+
+#[derive(Debug)]
+pub struct Kernel {
+    /// Such as `cast<int>`. DataFusion takes two calls with one name and equal arguments to be the same.
+    name: String,
+    output: DataType,
+    signature: Signature,
+    run: Run,
+    rejects_values: bool,
+}
+
+impl Kernel {
+    pub fn new(name: &str, output: DataType, run: Run) -> Self {
+        let name = format!("{name}<{}>", type_name(&output));
+        Self { name, output, signature: Signature::user_defined(Volatility::Immutable), run, rejects_values: false }
+    }
+
+    /// Marks a kernel that fails on values which queries commonly rule out first, such as a zero divisor.
+    pub fn rejecting_values(self) -> Self {
+        Self { rejects_values: true, ..self }
+    }
+
+    pub fn rejects_values(&self) -> bool {
+        self.rejects_values
+    }
+
+    pub fn output(&self) -> &DataType {
+        &self.output
+    }
+
+    pub fn evaluate(&self, arguments: &[ColumnarValue], rows: usize) -> Result<ColumnarValue> {
+        // Without rows nothing is evaluated, so a constant such as 1 / 0 must not fail.
+        if rows == 0 {
+            return Ok(ColumnarValue::Array(new_empty_array(&self.output)));
+        }
+        let is_constant = arguments.iter().all(|argument| matches!(argument, ColumnarValue::Scalar(_)));
+        let arrays = arguments.iter().map(|argument| match argument {
+            ColumnarValue::Array(array) => Ok(array.clone()),
+            ColumnarValue::Scalar(value) => value.to_array(),
+        });
+        let arguments = arrays.collect::<DataFusionResult<_>>()?;
+        let result = (self.run)(&Batch { arguments, rows: if is_constant { 1 } else { rows }, output: &self.output })?;
+        Ok(if is_constant { ScalarValue::try_from_array(&result, 0)?.into() } else { result.into() })
+    }
+}
+
+impl PartialEq for Kernel {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.output == other.output
+    }
+}
+
+impl Eq for Kernel {}
+
+impl Hash for Kernel {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl ScalarUDFImpl for Kernel {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    fn coerce_types(&self, types: &[DataType]) -> DataFusionResult<Vec<DataType>> {
+        Ok(types.to_vec())
+    }
+
+    fn return_type(&self, _: &[DataType]) -> DataFusionResult<DataType> {
+        Ok(self.output.clone())
+    }
+
+    fn invoke_with_args(&self, call: ScalarFunctionArgs) -> DataFusionResult<ColumnarValue> {
+        Ok(self.evaluate(&call.args, call.number_rows)?)
+    }
+}
+
+/// A kernel's input. An argument has either one value for each row, or one for all of them.
+pub struct Batch<'a> {
+    pub arguments: Vec<ArrayRef>,
+    pub rows: usize,
+    pub output: &'a DataType,
+}
+
+/// Reads an argument by row, whether or not it is constant.
+pub struct Argument<A>(A);
+
+impl<A: ArrayAccessor> Argument<A> {
+    pub fn at(&self, row: usize) -> A::Item {
+        self.0.value(row.min(self.0.len() - 1))
+    }
+}
+
+impl<'a> Batch<'a> {
+    /// The input of a kernel over one array, such as the elements of another kernel's argument.
+    pub fn of(array: &ArrayRef, output: &'a DataType) -> Self {
+        Self { arguments: vec![array.clone()], rows: array.len(), output }
+    }
+
+    pub fn values<T: ArrowPrimitiveType>(&self, index: usize) -> Argument<&PrimitiveArray<T>> {
+        Argument(self.arguments[index].as_primitive())
+    }
+
+    pub fn strings(&self, index: usize) -> Argument<&StringViewArray> {
+        Argument(self.arguments[index].as_string_view())
+    }
+
+    pub fn zone(&self, index: usize) -> Result<TimeZone> {
+        Ok(self.strings(index).at(0).parse()?)
+    }
+
+    /// The argument with a value for each row.
+    pub fn column(&self, index: usize) -> Result<ArrayRef> {
+        let argument = &self.arguments[index];
+        if argument.len() == self.rows {
+            return Ok(argument.clone());
+        }
+        Ok(take(argument, &UInt32Array::from_value(0, self.rows), None)?)
+    }
+
+    /// The rows in which any argument is NULL.
+    pub fn nulls(&self) -> Option<NullBuffer> {
+        self.arguments.iter().fold(None, |so_far, argument| match argument.logical_nulls() {
+            Some(nulls) if nulls.len() == self.rows => NullBuffer::union(so_far.as_ref(), Some(&nulls)),
+            Some(nulls) if nulls.null_count() > 0 => Some(NullBuffer::new_null(self.rows)),
+            _ => so_far,
+        })
+    }
+
+    /// Calls `value` for each row in which no argument is NULL.
+    pub fn each<V>(
+        &self,
+        mut value: impl FnMut(usize) -> Result<Option<V>>,
+    ) -> impl Iterator<Item = Result<Option<V>>> {
+        let nulls = self.nulls();
+        (0..self.rows)
+            .map(move |row| if nulls.as_ref().is_some_and(|n| n.is_null(row)) { Ok(None) } else { value(row) })
+    }
+
+    pub fn try_primitives<T: ArrowPrimitiveType>(
+        &self,
+        value: impl FnMut(usize) -> Result<Option<T::Native>>,
+    ) -> Result<ArrayRef> {
+        let mut results = PrimitiveBuilder::<T>::with_capacity(self.rows).with_data_type(self.output.clone());
+        for result in self.each(value) {
+            results.append_option(result?);
+        }
+        Ok(Arc::new(results.finish()))
+    }
+
+    pub fn primitives<T: ArrowPrimitiveType>(
+        &self,
+        mut value: impl FnMut(usize) -> Result<T::Native>,
+    ) -> Result<ArrayRef> {
+        self.try_primitives::<T>(|row| value(row).map(Some))
+    }
+
+    pub fn booleans(&self, value: impl FnMut(usize) -> Result<Option<bool>>) -> Result<ArrayRef> {
+        Ok(Arc::new(self.each(value).collect::<Result<BooleanArray>>()?))
+    }
+
+    /// `write` is given an empty buffer for each row.
+    pub fn texts(&self, mut write: impl FnMut(usize, &mut String) -> Result<()>) -> Result<ArrayRef> {
+        let nulls = self.nulls();
+        let (mut results, mut text, mut bytes) = (StringViewBuilder::with_capacity(self.rows), String::new(), 0);
+        for row in 0..self.rows {
+            if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) {
+                results.append_null();
+                continue;
+            }
+            text.clear();
+            write(row, &mut text)?;
+            bytes += text.len();
+            limits::VALUE_BYTES.check(bytes)?;
+            results.append_value(&text);
+        }
+        Ok(Arc::new(results.finish()))
+    }
+
+    /// The fast path for two arguments of one type. Its loops run over NULL slots too and have no
+    /// early exit; only if `operation` gave `None` somewhere are the rows searched for a real failure.
+    pub fn zip<T: ArrowPrimitiveType, O: ArrowPrimitiveType>(
+        &self,
+        operation: impl Fn(T::Native, T::Native) -> Option<O::Native>,
+        failure: impl Fn(T::Native) -> Error,
+    ) -> Result<ArrayRef> {
+        let [left, right] = [0, 1].map(|index| &self.arguments[index].as_primitive::<T>().values()[..]);
+        let mut failed = false;
+        let mut apply = |left, right| {
+            let result = operation(left, right);
+            failed |= result.is_none();
+            result.unwrap_or_default()
+        };
+        let results: Vec<_> = match (left, right) {
+            (&[left], _) => right.iter().map(|&right| apply(left, right)).collect(),
+            (_, &[right]) => left.iter().map(|&left| apply(left, right)).collect(),
+            _ => left.iter().zip(right).map(|(&left, &right)| apply(left, right)).collect(),
+        };
+        if failed {
+            let (left, right) = (self.values::<T>(0), self.values::<T>(1));
+            return self
+                .primitives::<O>(|row| operation(left.at(row), right.at(row)).ok_or_else(|| failure(right.at(row))));
+        }
+        Ok(Arc::new(PrimitiveArray::<O>::new(results.into(), self.nulls()).with_data_type(self.output.clone())))
+    }
+}
+
+/// The same bytes under another type of the same width.
+pub fn relabel(array: &ArrayRef, data_type: &DataType) -> Result<ArrayRef> {
+    Ok(make_array(array.to_data().into_builder().data_type(data_type.clone()).build()?))
+}

@@ -1,0 +1,141 @@
+//! Text to values, accepting exactly what Spark's casts accept.
+
+use chrono::NaiveDate;
+
+use super::calendar::{self, HOUR, MINUTE, SECOND};
+use crate::values::TimeZone;
+
+fn trim(text: &str) -> &str {
+    text.trim_matches(|character: char| character <= ' ' || character == '\u{7f}')
+}
+
+fn split_sign(text: &str) -> (bool, &str) {
+    (text.starts_with('-'), text.strip_prefix(['-', '+']).unwrap_or(text))
+}
+
+fn is_any_of(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+pub fn boolean(text: &str) -> Option<bool> {
+    let is_true = is_any_of(trim(text), &["t", "true", "y", "yes", "1"]);
+    (is_true || is_any_of(trim(text), &["f", "false", "n", "no", "0"])).then_some(is_true)
+}
+
+pub fn integer(text: &str) -> Option<i64> {
+    trim(text).parse().ok()
+}
+
+pub fn float<F: std::str::FromStr>(text: &str) -> Option<F> {
+    let text = trim(text);
+    if matches!(text, "+NaN" | "-NaN") {
+        return "NaN".parse().ok();
+    }
+    let without_suffix = text.strip_suffix(['d', 'D', 'f', 'F']);
+    let number = without_suffix.filter(|rest| rest.ends_with(|last: char| last.is_ascii_digit() || last == '.'));
+    number.unwrap_or(text).parse().ok().filter(|_| !is_any_of(text, &["+nan", "-nan"]))
+}
+
+/// The unscaled value at `scale`, rounded half away from zero.
+pub fn decimal(text: &str, scale: i32) -> Option<i128> {
+    let (is_negative, text) = split_sign(trim(text));
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let mut digits = whole.bytes().chain(fraction.bytes());
+    if whole.len() + fraction.len() == 0 || !digits.clone().all(|digit| digit.is_ascii_digit()) {
+        return None;
+    }
+    let kept = whole.len() as i64 + i64::from(exponent.parse::<i32>().ok()?) + i64::from(scale);
+    let mut unscaled = 0_i128;
+    for _ in 0..kept {
+        match digits.next() {
+            None if unscaled == 0 => break,
+            digit => unscaled = unscaled.checked_mul(10)?.checked_add((digit.unwrap_or(b'0') - b'0').into())?,
+        }
+    }
+    unscaled = unscaled.checked_add((kept >= 0 && digits.next() >= Some(b'5')).into())?;
+    Some(if is_negative { -unscaled } else { unscaled })
+}
+
+/// A double's shortest decimal form at `scale`, which is how Spark rounds one.
+pub fn double_as_decimal(value: f64, scale: i32) -> Option<i128> {
+    decimal(ryu::Buffer::new().format(value), scale)
+}
+
+struct Cursor<'a>(&'a str);
+
+impl Cursor<'_> {
+    fn skip(&mut self, expected: &[char]) -> bool {
+        self.0.strip_prefix(expected).map(|rest| self.0 = rest).is_some()
+    }
+
+    fn digits(&mut self) -> &str {
+        let digits;
+        (digits, self.0) = self.0.split_at(self.0.bytes().take_while(u8::is_ascii_digit).count());
+        digits
+    }
+
+    fn number(&mut self, lengths: std::ops::RangeInclusive<usize>) -> Option<u32> {
+        Some(self.digits()).filter(|digits| lengths.contains(&digits.len()))?.parse().ok()
+    }
+
+    /// `[+-]yyyy[-m[-d]]`. Only a full date may be followed by more text.
+    fn date(&mut self) -> Option<i32> {
+        let is_negative;
+        (is_negative, self.0) = split_sign(self.0);
+        let year = self.number(4..=7)? as i32;
+        let mut part = || if self.0.is_empty() { Some(1) } else { self.skip(&['-']).then(|| self.number(1..=2))? };
+        let (month, day) = (part()?, part()?);
+        NaiveDate::from_ymd_opt(if is_negative { -year } else { year }, month, day).map(calendar::days)
+    }
+
+    /// `h[:m[:s[.fraction]]]`. Only a time with seconds may be followed by more text.
+    fn time(&mut self) -> Option<i64> {
+        let hour = self.number(1..=2)?;
+        let mut part = || if self.0.is_empty() { Some(0) } else { self.skip(&[':']).then(|| self.number(1..=2))? };
+        let (minute, second) = (part()?, part()?);
+        let fraction = if self.skip(&['.']) { self.digits() } else { "" };
+        let micros = fraction.bytes().chain([b'0'; 6]).take(6).fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
+        let [hour, minute, second] = [hour, minute, second].map(i64::from);
+        (hour < 24 && minute < 60 && second < 60).then_some(hour * HOUR + minute * MINUTE + second * SECOND + micros)
+    }
+}
+
+pub fn date(text: &str) -> Option<i32> {
+    let mut cursor = Cursor(trim(text));
+    cursor.date().filter(|_| cursor.0.is_empty() || cursor.skip(&[' ', 'T']))
+}
+
+/// The local time, and the zone if the text names one. `today` dates a text that is only a time.
+pub fn timestamp(text: &str, today: impl FnOnce(Option<TimeZone>) -> Option<i32>) -> Option<(i64, Option<TimeZone>)> {
+    let mut cursor = Cursor(trim(text));
+    let is_time_only = cursor.skip(&['T']) || cursor.0.bytes().take(3).any(|byte| byte == b':');
+    let days = if is_time_only { None } else { Some(cursor.date()?) };
+    let time = match days {
+        Some(_) if cursor.0.is_empty() => 0,
+        Some(_) if !cursor.skip(&[' ', 'T']) => return None,
+        _ => cursor.time()?,
+    };
+    let zone = if cursor.0.is_empty() { None } else { Some(zone(cursor.0.trim_start())?) };
+    Some((calendar::midnight(days.or_else(|| today(zone))?).ok()? + time, zone))
+}
+
+/// A region, one of Java's common short names, or an offset such as `Z`, `+2`, `+02:00` or `GMT+8`.
+pub fn zone(text: &str) -> Option<TimeZone> {
+    let offset = ["UTC", "GMT", "UT"].iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text);
+    let name = match offset {
+        "" | "Z" if !text.is_empty() => "+00:00",
+        "PST" => "America/Los_Angeles",
+        "CST" => "America/Chicago",
+        "JST" => "Asia/Tokyo",
+        "IST" => "Asia/Kolkata",
+        "BST" => "Asia/Dhaka",
+        _ if offset.starts_with(['+', '-']) => {
+            let (hours, minutes) = offset[1..].split_once(':').unwrap_or((&offset[1..], ""));
+            let minutes = if minutes.is_empty() { String::new() } else { format!(":{minutes:0>2}") };
+            return format!("{}{hours:0>2}{minutes}", &offset[..1]).parse().ok();
+        }
+        _ => text,
+    };
+    name.parse().ok()
+}

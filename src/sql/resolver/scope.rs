@@ -1,0 +1,155 @@
+//! Which names are visible where, and what they stand for.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use datafusion::arrow::datatypes::Field;
+use datafusion::logical_expr::{Expr, LogicalPlan};
+use datafusion::sql::sqlparser::ast::{Ident, NamedWindowDefinition};
+
+use super::query::WithQuery;
+use super::sources::spelling;
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::sql::lexer::place;
+use crate::sql::typed::Typed;
+
+/// A plan, and the columns of it that Spark's names reach. The plan may have more.
+pub struct Relation {
+    pub plan: LogicalPlan,
+    pub columns: Vec<Column>,
+}
+
+#[derive(Clone)]
+pub struct Column {
+    /// An alias, or a table's catalog, database and name.
+    pub qualifier: Option<Rc<[String]>>,
+    pub name: String,
+    pub value: Typed,
+    /// A key that `USING` merged away. Only a qualified name reaches it.
+    pub is_hidden: bool,
+}
+
+impl Column {
+    pub fn new(name: impl Into<String>, value: Typed) -> Self {
+        Self { qualifier: None, name: name.into(), value, is_hidden: false }
+    }
+
+    pub fn is_under(&self, prefix: &[&Ident]) -> bool {
+        let qualifier = self.qualifier.as_deref().unwrap_or_default();
+        match prefix {
+            [] => !self.is_hidden,
+            _ => {
+                prefix.len() <= qualifier.len()
+                    && prefix.iter().rev().zip(qualifier.iter().rev()).all(|(part, own)| same_name(&part.value, own))
+            }
+        }
+    }
+}
+
+pub fn same_name(left: &str, right: &str) -> bool {
+    left.eq_ignore_ascii_case(right) || !left.is_ascii() && left.to_lowercase() == right.to_lowercase()
+}
+
+/// What a query sees from outside itself.
+#[derive(Clone, Copy)]
+pub struct Environment<'s> {
+    pub database: &'s str,
+    pub with_queries: &'s [WithQuery<'s>],
+    /// Where the WITH clause that holds `with_queries` stands.
+    pub parent: Option<&'s Environment<'s>>,
+    /// The scope of the expression that this query is part of.
+    pub outer: Option<&'s Scope<'s>>,
+}
+
+impl<'s> Environment<'s> {
+    pub fn new(database: &'s str) -> Self {
+        Self { database, with_queries: &[], parent: None, outer: None }
+    }
+}
+
+/// The aggregate or window calls of one query block. Expressions refer to each by its name.
+pub type Calls = RefCell<Vec<(Expr, String)>>;
+
+/// What an expression sees.
+#[derive(Clone, Copy)]
+pub struct Scope<'s> {
+    pub environment: Environment<'s>,
+    /// Names the place in messages.
+    pub clause: &'static str,
+    /// Items of the select list that win over `columns`.
+    pub preferred: &'s [Column],
+    pub columns: &'s [Column],
+    /// Items of the select list that `columns` win over.
+    pub aliases: &'s [Column],
+    /// `None` where such calls are not allowed.
+    pub aggregates: Option<&'s Calls>,
+    pub windows: Option<&'s Calls>,
+    pub named_windows: &'s [NamedWindowDefinition],
+}
+
+impl<'s> Scope<'s> {
+    pub fn new(environment: Environment<'s>, clause: &'static str, columns: &'s [Column]) -> Self {
+        let (aggregates, windows) = (None, None);
+        Self { environment, clause, preferred: &[], columns, aliases: &[], aggregates, windows, named_windows: &[] }
+    }
+
+    /// The value that `parts` start with, and how many of them name it. The rest are its fields.
+    pub fn find(&self, parts: &[&Ident]) -> Result<Option<(Typed, usize)>> {
+        for columns in [self.preferred, self.columns, self.aliases] {
+            if let Some((column, used)) = find(columns, parts)? {
+                let is_computed = !matches!(column.value.expr, Expr::Column(_));
+                return Ok(Some((if is_computed { column.value.repeat()? } else { column.value.clone() }, used)));
+            }
+        }
+        let outer_scopes = std::iter::successors(self.environment.outer, |scope| scope.environment.outer);
+        for (level, scope) in outer_scopes.enumerate() {
+            let Some((Column { value, .. }, used)) = find(scope.columns, parts)? else { continue };
+            let (Expr::Column(column), 0) = (&value.expr, level) else {
+                bail!(Unsupported, "{} is more than one subquery away.", spelling(parts.iter().copied()));
+            };
+            let field = Field::new(&column.name, value.data_type.clone(), true);
+            return Ok(Some((
+                Typed { expr: Expr::OuterReferenceColumn(field.into(), column.clone()), ..value.clone() },
+                used,
+            )));
+        }
+        Ok(None)
+    }
+
+    pub fn not_found(&self, parts: &[&Ident]) -> Error {
+        let outer = self.environment.outer.map_or(&[][..], |outer| outer.columns);
+        let names =
+            [self.preferred, self.columns, self.aliases, outer].into_iter().flatten().map(|column| {
+                match column.qualifier.as_deref() {
+                    Some([.., table]) if parts.len() > 1 => format!("{table}.{}", column.name),
+                    _ => column.name.clone(),
+                }
+            });
+        let name = spelling(parts.iter().copied());
+        let (at, hint) = (place(parts[0].span.start), suggestion(&name, names));
+        ErrorKind::ColumnNotFound.error(format!("There is no column {name} ({at}).{hint}"))
+    }
+}
+
+/// The column that the longest start of `parts` names.
+pub fn find<'c>(columns: &'c [Column], parts: &[&Ident]) -> Result<Option<(&'c Column, usize)>> {
+    for used in (1..=parts.len().min(4)).rev() {
+        let (prefix, name) = (&parts[..used - 1], parts[used - 1]);
+        let mut found = columns.iter().filter(|column| same_name(&name.value, &column.name) && column.is_under(prefix));
+        let Some(first) = found.next() else { continue };
+        if found.any(|other| other.value.expr != first.value.expr) {
+            let (name, at) = (spelling(parts[..used].iter().copied()), place(parts[0].span.start));
+            bail!(AmbiguousName, "More than one column is named {name} ({at}). Qualify or rename it.");
+        }
+        return Ok(Some((first, used)));
+    }
+    Ok(None)
+}
+
+/// A sentence that offers the nearest of `known`, or nothing if none is near.
+pub fn suggestion(name: &str, known: impl Iterator<Item = String>) -> String {
+    let name: String = name.to_lowercase().chars().take(200).collect();
+    let scored = known.map(|candidate| (strsim::jaro_winkler(&name, &candidate.to_lowercase()), candidate));
+    let nearest = scored.filter(|(score, _)| *score > 0.75).max_by(|left, right| left.0.total_cmp(&right.0));
+    nearest.map_or_else(String::new, |(_, candidate)| format!(" Did you mean {candidate}?"))
+}

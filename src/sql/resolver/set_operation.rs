@@ -1,0 +1,145 @@
+//! UNION, INTERSECT and EXCEPT.
+
+use std::sync::Arc;
+
+use datafusion::arrow::datatypes::DataType;
+use datafusion::functions_window::row_number::row_number_udwf;
+use datafusion::logical_expr::expr::WindowFunction;
+use datafusion::logical_expr::{Distinct, Expr, JoinType, LogicalPlan, Operator, Union, Window, binary_expr};
+use datafusion::sql::sqlparser::ast::{SetExpr, SetOperator, SetQuantifier};
+
+use super::scope::{Column, Environment, Relation};
+use super::{Resolver, projection, reference};
+use crate::error::{Result, bail};
+use crate::sql::typed::coercion::require_ordered;
+use crate::sql::typed::logic::balance;
+use crate::sql::typed::{Detail, Typed};
+
+/// A union that more branches may join, so that a long chain is one node.
+struct OpenUnion {
+    branches: Vec<Arc<LogicalPlan>>,
+    columns: Vec<Column>,
+    is_distinct: bool,
+}
+
+impl OpenUnion {
+    fn close(self) -> Result<Relation> {
+        let relation = Relation { plan: LogicalPlan::Union(Union::try_new(self.branches)?), columns: self.columns };
+        if self.is_distinct { distinct(relation) } else { Ok(relation) }
+    }
+}
+
+/// The plan must have no columns but the relation's.
+pub fn distinct(Relation { plan, columns }: Relation) -> Result<Relation> {
+    columns.iter().try_for_each(|column| require_ordered(&column.value.data_type, "made distinct"))?;
+    Ok(Relation { plan: LogicalPlan::Distinct(Distinct::All(Arc::new(plan))), columns })
+}
+
+impl Resolver<'_> {
+    pub(super) fn set_operations(&self, mut first: &SetExpr, environment: Environment) -> Result<Relation> {
+        let mut steps = Vec::new();
+        while let SetExpr::SetOperation { left, op, set_quantifier, right } = first {
+            let is_distinct = match set_quantifier {
+                SetQuantifier::All => false,
+                SetQuantifier::Distinct | SetQuantifier::None => true,
+                other => bail!(Unsupported, "{op} {other} is not supported."),
+            };
+            steps.push((*op, is_distinct, right));
+            first = left;
+        }
+        let mut so_far = self.body(first, environment)?;
+        let mut steps = steps.into_iter().rev().map(|(operator, is_distinct, right)| -> Result<_> {
+            Ok((operator, is_distinct, self.body(right, environment)?))
+        });
+        let mut next = steps.next().transpose()?;
+        while let Some((operator, is_distinct, right)) = next {
+            let mut columns = self.fresh_columns(&so_far.columns);
+            let types = self.set_types(&columns, &right.columns, &operator.to_string())?;
+            columns.iter_mut().zip(&types).for_each(|(column, wider)| column.value.data_type = wider.clone());
+            columns.iter_mut().for_each(|column| column.qualifier = None);
+            let left = self.conform(so_far, &columns)?;
+            next = steps.next().transpose()?;
+            if operator != SetOperator::Union {
+                so_far = self.compare_sets(Relation { plan: left, columns }, right, operator, is_distinct)?;
+                continue;
+            }
+            let branches = vec![Arc::new(left), Arc::new(self.conform(right, &columns)?)];
+            let mut union = OpenUnion { branches, columns, is_distinct };
+            while let Some((_, is_distinct, branch)) = next.take_if(|(operator, is_distinct, branch)| {
+                *operator == SetOperator::Union
+                    && (*is_distinct || !union.is_distinct)
+                    && self.set_types(&union.columns, &branch.columns, "UNION").is_ok_and(|wider| wider == types)
+            }) {
+                union.branches.push(Arc::new(self.conform(branch, &union.columns)?));
+                union.is_distinct = is_distinct;
+                next = steps.next().transpose()?;
+            }
+            self.joins.add(usize::from(next.is_some()))?;
+            so_far = union.close()?;
+        }
+        Ok(so_far)
+    }
+
+    pub(super) fn set_types(&self, left: &[Column], right: &[Column], what: &str) -> Result<Vec<DataType>> {
+        if left.len() != right.len() {
+            bail!(InvalidStatement, "The sides of {what} have {} and {} columns.", left.len(), right.len());
+        }
+        let pairs = left.iter().zip(right);
+        pairs
+            .map(|(left, right)| self.rules.common_type([&left.value.data_type, &right.value.data_type], what))
+            .collect()
+    }
+
+    /// Columns with the same names and types, which no plan has yet.
+    pub(super) fn fresh_columns(&self, columns: &[Column]) -> Vec<Column> {
+        let fresh = |column: &Column| {
+            let expr = reference(&self.unique_name(&column.name));
+            Column { value: Typed { expr, detail: Detail::None, ..column.value.clone() }, ..column.clone() }
+        };
+        columns.iter().map(fresh).collect()
+    }
+
+    /// A plan with exactly the `wanted` columns, filled by position.
+    pub(super) fn conform(&self, relation: Relation, wanted: &[Column]) -> Result<LogicalPlan> {
+        let exprs = relation.columns.into_iter().zip(wanted).map(|(column, wanted)| {
+            let (name, value) =
+                (wanted.value.expr.to_string(), self.rules.cast(column.value, &wanted.value.data_type)?);
+            let size = self.inlined_size(&value.expr);
+            let mut sizes = self.inlined_sizes.borrow_mut();
+            let largest = sizes.entry(name.clone()).or_default();
+            *largest = size.max(*largest);
+            Ok(value.expr.alias(name))
+        });
+        projection(relation.plan, exprs.collect::<Result<_>>()?)
+    }
+
+    /// With ALL, equal rows are numbered on each side, so that each copy matches at most one other.
+    fn compare_sets(
+        &self,
+        left: Relation,
+        right: Relation,
+        operator: SetOperator,
+        is_distinct: bool,
+    ) -> Result<Relation> {
+        left.columns.iter().try_for_each(|column| require_ordered(&column.value.data_type, "compared"))?;
+        let columns = self.fresh_columns(&left.columns);
+        let right = Relation { plan: self.conform(right, &columns)?, columns };
+        let keyed = |plan: LogicalPlan, columns: &[Column]| -> Result<_> {
+            let mut keys: Vec<Expr> = columns.iter().map(|column| column.value.expr.clone()).collect();
+            if is_distinct {
+                return Ok((plan, keys));
+            }
+            let (mut copy, name) = (WindowFunction::new(row_number_udwf(), Vec::new()), self.unique_name("copy"));
+            copy.params.partition_by = keys.clone();
+            keys.push(reference(&name));
+            Ok((LogicalPlan::Window(Window::try_new(vec![Expr::from(copy).alias(name)], Arc::new(plan))?), keys))
+        };
+        let (left_plan, left_keys) = keyed(left.plan, &left.columns)?;
+        let (right_plan, right_keys) = keyed(right.plan, &right.columns)?;
+        let equal = left_keys.into_iter().zip(right_keys).map(|(a, b)| binary_expr(a, Operator::IsNotDistinctFrom, b));
+        let join_type = if operator == SetOperator::Intersect { JoinType::LeftSemi } else { JoinType::LeftAnti };
+        let plan = self.join_plans(left_plan, right_plan, join_type, Some(balance(Operator::And, equal.collect())))?;
+        let relation = Relation { plan, columns: left.columns };
+        if is_distinct { distinct(relation) } else { Ok(relation) }
+    }
+}

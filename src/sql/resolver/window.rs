@@ -1,0 +1,169 @@
+//! OVER clauses, and the plan nodes that compute a block's window calls.
+
+use std::sync::Arc;
+
+use datafusion::arrow::datatypes::{DataType, IntervalMonthDayNano};
+use datafusion::common::ScalarValue;
+use datafusion::logical_expr::expr::{NullTreatment, WindowFunction};
+use datafusion::logical_expr::{
+    self, Expr, LogicalPlan, SortExpr, WindowFrame, WindowFrameBound, WindowFrameUnits, WindowFunctionDefinition,
+};
+use datafusion::sql::sqlparser::ast::{
+    self, NamedWindowDefinition, NamedWindowExpr, OrderByExpr, WindowSpec, WindowType,
+};
+
+use super::scope::{Scope, same_name};
+use super::select::sort_expr;
+use super::{Resolver, refuse};
+use crate::error::{Result, bail};
+use crate::sql::functions::{Function, Kind};
+use crate::sql::kernels::calendar::DAY;
+use crate::sql::typed::Typed;
+use crate::sql::typed::coercion::require_ordered;
+
+pub struct Window {
+    partition_by: Vec<Expr>,
+    order_by: Vec<SortExpr>,
+    frame: WindowFrame,
+}
+
+impl Window {
+    pub fn call(&self, function: WindowFunctionDefinition, arguments: Vec<Expr>, nulls: Option<NullTreatment>) -> Expr {
+        let mut call = WindowFunction::new(function, arguments);
+        call.params.partition_by.clone_from(&self.partition_by);
+        call.params.order_by.clone_from(&self.order_by);
+        call.params.window_frame = self.frame.clone();
+        call.params.null_treatment = nulls;
+        call.into()
+    }
+}
+
+/// Adds one node for each distinct partitioning and order.
+pub fn compute(mut plan: LogicalPlan, mut calls: Vec<(Expr, String)>) -> Result<LogicalPlan> {
+    let layout = |call: &Expr| match call {
+        Expr::WindowFunction(call) => Some((call.params.partition_by.clone(), call.params.order_by.clone())),
+        _ => None,
+    };
+    while let Some(first) = calls.first().map(|(call, _)| layout(call)) {
+        let alike = calls.extract_if(.., |(call, _)| layout(call) == first).map(|(call, name)| call.alias(name));
+        plan = LogicalPlan::Window(logical_expr::Window::try_new(alike.collect(), Arc::new(plan))?);
+    }
+    Ok(plan)
+}
+
+fn specification<'s>(over: &'s WindowType, definitions: &'s [NamedWindowDefinition]) -> Result<&'s WindowSpec> {
+    let mut name = match over {
+        WindowType::WindowSpec(WindowSpec { window_name: Some(name), partition_by, order_by, window_frame: None })
+            if partition_by.is_empty() && order_by.is_empty() =>
+        {
+            name
+        }
+        WindowType::WindowSpec(specification) => return Ok(specification),
+        WindowType::NamedWindow(name) => name,
+    };
+    for _ in definitions {
+        match definitions.iter().find(|definition| same_name(&definition.0.value, &name.value)) {
+            Some(NamedWindowDefinition(_, NamedWindowExpr::WindowSpec(specification))) => return Ok(specification),
+            Some(NamedWindowDefinition(_, NamedWindowExpr::NamedWindow(other))) => name = other,
+            None => break,
+        }
+    }
+    bail!(InvalidStatement, "The window {} is not defined in a WINDOW clause.", name.value)
+}
+
+impl Resolver<'_> {
+    pub(super) fn window(&self, over: &WindowType, function: &Function, scope: &Scope) -> Result<Window> {
+        let WindowSpec { window_name, partition_by, order_by, window_frame } =
+            specification(over, scope.named_windows)?;
+        refuse([(window_name.is_some(), "A window that extends another")])?;
+        if matches!(function.kind, Kind::Window(_)) {
+            if order_by.is_empty() {
+                bail!(InvalidStatement, "{} needs a window with ORDER BY.", function.name);
+            }
+            refuse([(window_frame.is_some() && function.name != "nth_value", "A frame for this function")])?;
+        }
+        let partition_by = partition_by.iter().map(|key| {
+            let key = self.expression(key, scope)?;
+            require_ordered(&key.data_type, "partitioned").map(|()| key.expr)
+        });
+        let keys = order_by.iter().map(|OrderByExpr { expr, options, with_fill }| {
+            refuse([(with_fill.is_some(), "WITH FILL")])?;
+            Ok((self.expression(expr, scope)?, *options))
+        });
+        let keys = keys.collect::<Result<Vec<_>>>()?;
+        let frame = match window_frame {
+            Some(frame) => self.frame(frame, &Vec::from_iter(keys.iter().map(|(key, _)| &key.data_type)), scope)?,
+            None => WindowFrame::new((!keys.is_empty()).then_some(false)),
+        };
+        let order_by = keys.into_iter().map(sort_expr).collect::<Result<_>>()?;
+        Ok(Window { partition_by: partition_by.collect::<Result<_>>()?, order_by, frame })
+    }
+
+    fn frame(&self, frame: &ast::WindowFrame, key_types: &[&DataType], scope: &Scope) -> Result<WindowFrame> {
+        use ast::WindowFrameBound::{CurrentRow, Following, Preceding};
+        let ast::WindowFrame { units, start_bound: start, end_bound } = frame;
+        let end = end_bound.as_ref().unwrap_or(&CurrentRow);
+        let units = match (units, start, end) {
+            (ast::WindowFrameUnits::Groups, ..) => bail!(Unsupported, "GROUPS frames are not supported."),
+            (_, Following(None), _) | (_, _, Preceding(None)) => {
+                bail!(InvalidStatement, "The window frame ends before it starts.")
+            }
+            (ast::WindowFrameUnits::Rows, ..) | (_, Preceding(None), Following(None)) => WindowFrameUnits::Rows,
+            _ if key_types.is_empty() => bail!(InvalidStatement, "A RANGE frame needs a window with ORDER BY."),
+            _ => WindowFrameUnits::Range,
+        };
+        let distance = |syntax: &Option<Box<ast::Expr>>| -> Result<ScalarValue> {
+            let Some(syntax) = syntax else { return Ok(ScalarValue::UInt64(None)) };
+            let value = self.expression(syntax, scope)?;
+            let distance = match units {
+                WindowFrameUnits::Rows => value.as_integer().and_then(|rows| u64::try_from(rows).ok()).map(Into::into),
+                _ => self.range_distance(value, key_types),
+            };
+            match distance {
+                Some(distance) => Ok(distance),
+                None => bail!(Unsupported, "The frame bound {syntax} is not supported with this window's ORDER BY."),
+            }
+        };
+        let bound = |bound: &ast::WindowFrameBound| -> Result<_> {
+            Ok(match bound {
+                CurrentRow => WindowFrameBound::CurrentRow,
+                Preceding(syntax) => WindowFrameBound::Preceding(distance(syntax)?),
+                Following(syntax) => WindowFrameBound::Following(distance(syntax)?),
+            })
+        };
+        let (start, end) = (bound(start)?, bound(end)?);
+        let is_reversed = match (&start, &end) {
+            (WindowFrameBound::Preceding(from), WindowFrameBound::Preceding(to)) => !from.is_null() && from < to,
+            (WindowFrameBound::Following(from), WindowFrameBound::Following(to)) => !to.is_null() && from > to,
+            (WindowFrameBound::Following(_), _) | (WindowFrameBound::CurrentRow, WindowFrameBound::Preceding(_)) => {
+                true
+            }
+            _ => false,
+        };
+        if is_reversed {
+            bail!(InvalidStatement, "The window frame ends before it starts.");
+        }
+        Ok(WindowFrame::new_bounds(units, start, end))
+    }
+
+    fn range_distance(&self, distance: Typed, key_types: &[&DataType]) -> Option<ScalarValue> {
+        let &[key_type] = key_types else { return None };
+        // DataFusion moves a timestamp in UTC, so days and months are Spark's only where the clocks never change.
+        let is_steady = !matches!(key_type, DataType::Timestamp(_, Some(_)))
+            || matches!(self.rules.zone.to_string().as_str(), "UTC" | "Etc/UTC" | "+00:00");
+        let (months, micros) = match (key_type, distance.as_constant()?) {
+            (DataType::Date32, _) if distance.data_type.is_integer() => (0, distance.as_integer()?.checked_mul(DAY)?),
+            (DataType::Date32, ScalarValue::DurationMicrosecond(Some(micros))) if micros % DAY != 0 => return None,
+            (DataType::Date32 | DataType::Timestamp(..), ScalarValue::DurationMicrosecond(micros)) => (0, (*micros)?),
+            (DataType::Date32 | DataType::Timestamp(..), ScalarValue::IntervalYearMonth(months)) => ((*months)?, 0),
+            _ if key_type.is_numeric() && distance.data_type.is_numeric() => {
+                let distance = self.rules.cast(distance, key_type).ok()?.as_constant()?.clone();
+                return (distance >= ScalarValue::new_zero(key_type).ok()?).then_some(distance);
+            }
+            _ => return None,
+        };
+        let interval = IntervalMonthDayNano::new(months, (micros / DAY) as i32, micros % DAY * 1000);
+        let is_supported = months >= 0 && micros >= 0 && (is_steady || months == 0 && micros < DAY);
+        is_supported.then_some(ScalarValue::IntervalMonthDayNano(Some(interval)))
+    }
+}

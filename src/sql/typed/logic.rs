@@ -1,0 +1,212 @@
+//! Comparisons, predicates and conditionals.
+//!
+//! These stay DataFusion's own expressions, so that its optimiser can prune files and find join keys.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use datafusion::arrow::compute::{and_kleene, kernels::cmp};
+use datafusion::arrow::datatypes::DataType::{self, Boolean, Float64, Int8, Null, Struct};
+use datafusion::common::{ScalarValue, TableReference};
+use datafusion::logical_expr::{Case, Expr, Like, Operator, binary_expr, cast, lit};
+
+use super::coercion::{as_decimal, is_decimal, require_ordered};
+use super::{Rules, Typed, contains, expressions};
+use crate::error::{Result, bail};
+use crate::sql::data_type::struct_of;
+use crate::sql::kernels::{Kernel, pattern};
+use crate::values::types::STRING;
+
+/// How many earlier terms of an AND or an OR are searched for those that protect a later one.
+const PROTECTING_TERMS: usize = 16;
+
+impl Rules {
+    /// Both sides, in the type in which they are compared.
+    pub fn comparable(self, left: Typed, right: Typed) -> Result<(Typed, Typed)> {
+        let beside = |value: &Typed, other: &Typed| match (&value.data_type, &other.data_type) {
+            (integer, other) if integer.is_integer() && is_decimal(other) => as_decimal(value),
+            (text, other) if text.is_string() && !self.ansi && *other != Null && !other.is_nested() => {
+                if is_decimal(other) { Float64 } else { other.clone() }
+            }
+            (own, other) if is_decimal(own) && other.is_string() => Float64,
+            // Structs are compared by position.
+            (Struct(fields), _) => {
+                struct_of(fields.iter().enumerate().map(|(at, field)| (at.to_string(), field.data_type().clone())))
+            }
+            (own, _) => own.clone(),
+        };
+        let common = match left.data_type == right.data_type {
+            true if left.data_type == Null => Boolean,
+            true => left.data_type.clone(),
+            false => self.common_type([&beside(&left, &right), &beside(&right, &left)], "A comparison")?,
+        };
+        require_ordered(&common, "compared")?;
+        Ok((self.cast(left, &common)?, self.cast(right, &common)?))
+    }
+
+    pub fn compare(self, left: Typed, operator: Operator, right: Typed) -> Result<Typed> {
+        let (left, right) = self.comparable(left, right)?;
+        Ok(Typed::boolean(binary_expr(left.expr, operator, right.expr)))
+    }
+
+    pub fn between(self, value: Typed, low: Typed, high: Typed) -> Result<Typed> {
+        if value.expr.is_volatile() {
+            let (operands, _) = self.unify_alike(vec![value, low, high], "BETWEEN")?;
+            return Ok(Typed::kernel("between", Boolean, operands, |batch| {
+                let (value, low, high) = (batch.column(0)?, batch.column(1)?, batch.column(2)?);
+                Ok(Arc::new(and_kleene(&cmp::gt_eq(&value, &low)?, &cmp::lt_eq(&value, &high)?)?))
+            }));
+        }
+        let above = self.compare(value.repeat()?, Operator::GtEq, low)?;
+        Ok(Typed::boolean(above.expr.and(self.compare(value, Operator::LtEq, high)?.expr)))
+    }
+
+    pub fn in_list(self, value: Typed, mut list: Vec<Typed>) -> Result<Typed> {
+        if value.data_type.is_nested() {
+            let tests = list.into_iter().map(|item| Ok(self.compare(value.repeat()?, Operator::Eq, item)?.expr));
+            return Ok(Typed::boolean(balance(Operator::Or, tests.collect::<Result<_>>()?)));
+        }
+        list.insert(0, value);
+        let (list, common) = self.unify(list, "IN")?;
+        let mut list = expressions(list);
+        if common.is_floating() {
+            // DataFusion's lists tell the two zeros apart, and adding zero leaves only the positive one.
+            let zero = lit(ScalarValue::new_zero(&common)?);
+            list = list.into_iter().map(|item| item + zero.clone()).collect();
+        }
+        Ok(Typed::boolean(list.remove(0).in_list(list, false)))
+    }
+
+    pub fn condition(self, value: Typed, what: &str) -> Result<Expr> {
+        if !matches!(value.data_type, Boolean | Null) {
+            bail!(TypeMismatch, "{what} needs a boolean, not {}.", value.type_name());
+        }
+        Ok(self.cast(value, &Boolean)?.expr)
+    }
+
+    pub fn like(self, text: Typed, pattern: Typed, escape: char, ignore_case: bool) -> Result<Typed> {
+        let (text, pattern) = (self.coerce(text, &STRING, "LIKE")?, self.coerce(pattern, &STRING, "LIKE")?);
+        let pattern = Typed::kernel("like_pattern", STRING, [pattern, Typed::string(escape)], |batch| {
+            let (patterns, escapes) = (batch.strings(0), batch.strings(1));
+            batch.texts(|row, out| with_backslash_escapes(patterns.at(row), escapes.at(row), out))
+        });
+        Ok(Typed::boolean(Expr::Like(Like::new(false, text.expr.into(), pattern.expr.into(), None, ignore_case))))
+    }
+
+    pub fn rlike(self, text: Typed, pattern: Typed) -> Result<Typed> {
+        let operands = [self.coerce(text, &STRING, "RLIKE")?, self.coerce(pattern, &STRING, "RLIKE")?];
+        Ok(Typed::kernel("rlike", Boolean, operands, pattern::is_match))
+    }
+
+    /// `results` has one more item than `conditions`: the value when none holds.
+    pub fn case(self, conditions: Vec<Expr>, results: Vec<Typed>, what: &str) -> Result<Typed> {
+        let (results, data_type) = self.unify(results, what)?;
+        let results = expressions(results);
+        let may_fail = data_type == Boolean && conditions.iter().skip(1).chain(&results).any(rejects_values);
+        Ok(Typed::new(
+            if may_fail { lazy_boolean_case(conditions, results) } else { case(conditions, results) },
+            data_type,
+        ))
+    }
+
+    pub fn coalesce(self, values: Vec<Typed>, what: &str) -> Result<Typed> {
+        let (values, _) = self.unify(values, what)?;
+        let conditions = values[..values.len() - 1].iter().map(|value| Ok(value.repeat()?.expr.is_not_null()));
+        self.case(conditions.collect::<Result<_>>()?, values, what)
+    }
+
+    pub fn null_if(self, value: Typed, unwanted: Typed) -> Result<Typed> {
+        let is_unwanted = self.compare(value.repeat()?, Operator::Eq, unwanted)?;
+        self.case(vec![is_unwanted.expr], vec![Typed::null(), value], "nullif")
+    }
+}
+
+fn with_backslash_escapes(pattern: &str, escape: &str, out: &mut String) -> Result<()> {
+    let mut rest = pattern.chars();
+    while let Some(mut character) = rest.next() {
+        let is_escaped = escape.starts_with(character);
+        if is_escaped {
+            match rest.next() {
+                Some(next) if next == character || next == '%' || next == '_' => character = next,
+                _ => bail!(InvalidValue, "In the pattern '{pattern}', {escape} must come before %, _ or itself."),
+            }
+        }
+        if character == '\\' || is_escaped && matches!(character, '%' | '_') {
+            out.push('\\');
+        }
+        out.push(character);
+    }
+    Ok(())
+}
+
+fn case(conditions: Vec<Expr>, mut results: Vec<Expr>) -> Expr {
+    let otherwise = results.pop();
+    let branches: Vec<_> = conditions.into_iter().map(Box::new).zip(results.into_iter().map(Box::new)).collect();
+    match otherwise {
+        Some(only) if branches.is_empty() => only,
+        otherwise => Expr::Case(Case::new(None, branches, otherwise.map(Box::new))),
+    }
+}
+
+/// The optimiser turns a boolean CASE into ANDs and ORs, which evaluate every branch for every row.
+fn lazy_boolean_case(conditions: Vec<Expr>, results: Vec<Expr>) -> Expr {
+    cast(case(conditions, results.into_iter().map(|result| cast(result, Int8)).collect()), DataType::Boolean)
+}
+
+fn rejects_values(expr: &Expr) -> bool {
+    contains(expr, |node| match node {
+        Expr::ScalarFunction(call) => call.func.inner().downcast_ref::<Kernel>().is_some_and(Kernel::rejects_values),
+        _ => false,
+    })
+}
+
+/// Joins the terms of an AND or an OR.
+///
+/// Spark stops at the first term that decides a row, and queries rely on it: `y <> 0 AND x / y > 1`.
+/// DataFusion does not, so a term that may fail repeats the earlier terms on its own tables as a guard.
+pub fn connect(operator: Operator, mut terms: Vec<Expr>) -> Expr {
+    let decided = lit(operator == Operator::Or);
+    for index in (1..terms.len()).rev() {
+        let Some(tables) = Some(&terms[index]).filter(|term| rejects_values(term)).and_then(tables_of) else {
+            continue;
+        };
+        if tables.len() > 1
+            && matches!(&terms[index], Expr::BinaryExpr(key) if key.op == Operator::Eq && is_join_key(key))
+        {
+            continue;
+        }
+        let earlier = terms[index.saturating_sub(PROTECTING_TERMS)..index].iter();
+        let guards = earlier.filter(|term| tables_of(term).is_some_and(|used| used.is_subset(&tables)));
+        let conditions: Vec<_> =
+            guards.map(|guard| binary_expr(guard.clone(), Operator::IsNotDistinctFrom, decided.clone())).collect();
+        if !conditions.is_empty() {
+            let results =
+                conditions.iter().map(|_| decided.clone()).chain([std::mem::take(&mut terms[index])]).collect();
+            terms[index] = lazy_boolean_case(conditions, results);
+        }
+    }
+    balance(operator, terms)
+}
+
+fn is_join_key(equality: &datafusion::logical_expr::BinaryExpr) -> bool {
+    equality.left.any_column_refs() && equality.right.any_column_refs()
+}
+
+/// The tables that a term reads, unless it is one that cannot be moved or repeated.
+fn tables_of(term: &Expr) -> Option<HashSet<Option<TableReference>>> {
+    let is_fixed = |node: &Expr| {
+        matches!(node, Expr::ScalarSubquery(_) | Expr::InSubquery(_) | Expr::Exists(_) | Expr::OuterReferenceColumn(..))
+            || node.is_volatile_node()
+    };
+    let is_small = super::weigh(term, |_| 1) <= 1000;
+    (is_small && !contains(term, is_fixed)).then(|| term.column_refs().iter().map(|c| c.relation.clone()).collect())
+}
+
+/// A tree of logarithmic depth over at least one term.
+pub fn balance(operator: Operator, mut terms: Vec<Expr>) -> Expr {
+    if terms.len() == 1 {
+        return terms.remove(0);
+    }
+    let right = terms.split_off(terms.len().div_ceil(2));
+    binary_expr(balance(operator, terms), operator, balance(operator, right))
+}
