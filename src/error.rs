@@ -1,5 +1,6 @@
 //! Errors as the person at the prompt reads them: a class, a sentence and an SQLSTATE.
 
+use std::any::Any;
 use std::fmt;
 
 use datafusion::arrow::error::ArrowError;
@@ -111,6 +112,13 @@ impl Error {
     pub fn table_not_found(name: &str) -> Self {
         ErrorKind::TableNotFound
             .error(format!("SemanticException: Table not found {name}. SHOW TABLES lists the tables of a database."))
+    }
+
+    /// A panic that was caught, so that it costs one statement or request.
+    pub fn from_panic(panic: &(dyn Any + Send)) -> Self {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        ErrorKind::Internal
+            .error(format!("This is a bug in Tailgate, which panicked: {}", text.unwrap_or("no reason given")))
     }
 
     /// A failed file or socket call. `action` completes "cannot ...".

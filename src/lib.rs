@@ -1,13 +1,18 @@
 //! Tailgate speaks HiveServer2's protocol and runs Spark SQL on DataFusion.
-
-pub mod catalog;
-
-pub mod error;
+//!
+//! The modules stand in layers, and each imports only from those below it. `ARCHITECTURE.md` follows
+//! one statement through them.
 
 pub mod sql;
 
-pub mod paths;
+pub mod catalog;
 
+pub mod oplog;
 pub mod store;
 
+pub mod paths;
+pub mod settings;
+
+pub mod error;
+pub mod ids;
 pub mod values;

@@ -1,0 +1,189 @@
+//! One operation's log: a file that only grows, by whole lines, and is read by position.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tracing::{Level, error};
+
+use super::{SessionFolder, line};
+use crate::ids::OperationId;
+use crate::settings::LogLevel;
+
+/// The most that one read returns. It is far above the longest line, so every read makes progress.
+const READ_BYTES: u64 = 1 << 20;
+
+/// How far one reader has come. The default is the start.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LogPosition {
+    offset: u64,
+    saw_failure: bool,
+}
+
+pub struct OperationLog {
+    id: OperationId,
+    level: LogLevel,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    file: Option<LogFile>,
+    /// The bytes of whole lines. What a failed write left beyond them is never read.
+    length: u64,
+    sealed: bool,
+    /// Once the file has failed: the line that tells its readers so.
+    failure: Option<String>,
+}
+
+struct LogFile {
+    file: File,
+    path: PathBuf,
+    _folder: Arc<SessionFolder>,
+}
+
+impl Drop for LogFile {
+    fn drop(&mut self) {
+        // It is already gone if somebody cleared the folder.
+        fs::remove_file(&self.path).ok();
+    }
+}
+
+impl OperationLog {
+    /// Never fails: a log that cannot be written says so to its reader and in the server's log.
+    pub fn create(folder: &Arc<SessionFolder>, id: OperationId, level: LogLevel) -> Self {
+        let mut state = State::default();
+        if level > LogLevel::None {
+            let path = folder.file_path(id);
+            match folder.create_file(&path) {
+                Ok(file) => state.file = Some(LogFile { file, path, _folder: Arc::clone(folder) }),
+                Err(cause) => state.fail(id, &cause),
+            }
+        }
+        Self { id, level, state: Mutex::new(state) }
+    }
+
+    pub(super) fn level(&self) -> LogLevel {
+        self.level
+    }
+
+    /// `lines` ends with a newline, and is written whole or not at all.
+    pub(super) fn append(&self, lines: &str) {
+        let mut state = self.state.lock();
+        let State { file: Some(log), sealed: false, failure: None, .. } = &mut *state else { return };
+        match log.file.write_all(lines.as_bytes()) {
+            Ok(()) => state.length += lines.len() as u64,
+            Err(cause) => state.fail(self.id, &cause),
+        }
+    }
+
+    /// Makes the last line so far the last line for good.
+    pub fn seal(&self) {
+        self.state.lock().sealed = true;
+    }
+
+    /// Removes the file. Later writes are dropped, and later reads find nothing.
+    pub fn close(&self) {
+        *self.state.lock() = State::default();
+    }
+
+    /// Up to `max_lines` lines after `position`, which it moves past them. It never waits for more.
+    pub fn read(&self, position: &mut LogPosition, max_lines: usize) -> Vec<String> {
+        let mut state = self.state.lock();
+        let mut bytes = vec![0; state.length.saturating_sub(position.offset).min(READ_BYTES) as usize];
+        if let Some(Err(cause)) = state.file.as_ref().map(|log| log.file.read_exact_at(&mut bytes, position.offset)) {
+            bytes.clear();
+            state.length = position.offset;
+            state.fail(self.id, &cause);
+        }
+        let whole_lines = bytes.split_inclusive(|&byte| byte == b'\n').map_while(|line| line.strip_suffix(b"\n"));
+        let mut lines = Vec::new();
+        for line in whole_lines.take(max_lines) {
+            position.offset += line.len() as u64 + 1;
+            lines.push(String::from_utf8_lossy(line).into_owned());
+        }
+        if position.offset >= state.length && lines.len() < max_lines && !position.saw_failure {
+            position.saw_failure = state.failure.is_some();
+            lines.extend(state.failure.clone());
+        }
+        lines
+    }
+}
+
+impl State {
+    fn fail(&mut self, id: OperationId, cause: &io::Error) {
+        // Outside the operation's span, or the event would come straight back to this log.
+        error!(parent: None, "cannot write the log of statement {id}: {cause}");
+        let notice = format!("The rest of this log cannot be written, which does not affect the statement: {cause}");
+        self.failure = Some(line::render(Level::WARN, &notice).trim_end().to_owned());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ids::SessionId;
+    use crate::oplog::LogFolder;
+
+    fn log_in(root: &tempfile::TempDir) -> OperationLog {
+        let folder = LogFolder::open(root.path().into()).session(SessionId::random());
+        OperationLog::create(&folder, OperationId::random(), LogLevel::Execution)
+    }
+
+    #[test]
+    fn a_reader_racing_with_writers_sees_each_line_once_and_whole() {
+        let root = tempfile::tempdir().unwrap();
+        let log = log_in(&root);
+        let (mut position, mut seen) = (LogPosition::default(), Vec::new());
+        let line = |writer: usize, number: usize| format!("{writer} {number:04} {}", "é".repeat(number));
+        std::thread::scope(|scope| {
+            let log = &log;
+            let writers: Vec<_> = (0..4)
+                .map(|writer| scope.spawn(move || (0..1000).for_each(|n| log.append(&(line(writer, n) + "\n")))))
+                .collect();
+            while writers.iter().any(|writer| !writer.is_finished()) {
+                seen.extend(log.read(&mut position, 7));
+            }
+        });
+        seen.extend(
+            std::iter::repeat_with(|| log.read(&mut position, usize::MAX)).take_while(|it| !it.is_empty()).flatten(),
+        );
+        seen.sort_by_key(|line| line.as_bytes()[0]);
+        assert!(seen.into_iter().eq((0..4).flat_map(|writer| (0..1000).map(move |n| line(writer, n)))));
+    }
+
+    #[test]
+    fn late_writes_do_not_bring_the_file_back() {
+        let root = tempfile::tempdir().unwrap();
+        let log = log_in(&root);
+        log.append("last\n");
+        log.seal();
+        log.append("late\n");
+        assert_eq!(log.read(&mut LogPosition::default(), 10), ["last"]);
+        log.close();
+        log.append("later\n");
+        assert_eq!(fs::read_dir(root.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn a_full_disk_is_reported_once_after_the_lines_before_it() {
+        let root = tempfile::tempdir().unwrap();
+        let log = log_in(&root);
+        log.append("kept\n");
+        let full = File::options().write(true).open("/dev/full").unwrap();
+        let real = std::mem::replace(&mut log.state.lock().file.as_mut().unwrap().file, full);
+        log.append("lost\n");
+        log.state.lock().file.as_mut().unwrap().file = real;
+
+        let mut position = LogPosition::default();
+        let lines = log.read(&mut position, 10);
+        assert!(
+            matches!(&lines[..], [kept, notice] if kept == "kept" && notice.contains("No space left")),
+            "{lines:?}"
+        );
+        assert_eq!(log.read(&mut position, 10), [""; 0]);
+    }
+}

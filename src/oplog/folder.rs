@@ -1,0 +1,102 @@
+//! Where the logs live: `<log folder>/<session id>/<operation id>`.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tracing::error;
+use uuid::Uuid;
+
+use crate::ids::{OperationId, SessionId};
+
+pub struct LogFolder {
+    path: PathBuf,
+    /// Each gateway that uses the folder holds a shared lock on it, so that none clears another's logs.
+    _lock: Option<File>,
+}
+
+impl LogFolder {
+    /// Clears what a killed gateway left. A folder that cannot be used costs the logs, not the server.
+    pub fn open(path: PathBuf) -> Self {
+        let lock = claim(&path).inspect_err(|cause| error!("cannot use the log folder {}: {cause}", path.display()));
+        Self { _lock: lock.ok(), path }
+    }
+
+    pub fn session(&self, id: SessionId) -> Arc<SessionFolder> {
+        Arc::new(SessionFolder { path: self.path.join(id.to_string()) })
+    }
+}
+
+fn claim(path: &Path) -> io::Result<File> {
+    create_private_folder(path)?;
+    let lock = File::open(path)?;
+    if lock.try_lock().is_ok() {
+        for session in entries_named_by_id(path) {
+            entries_named_by_id(&session).try_for_each(fs::remove_file)?;
+            // It stays if it holds anything that is not ours.
+            fs::remove_dir(session).ok();
+        }
+    }
+    lock.lock_shared()?;
+    Ok(lock)
+}
+
+fn entries_named_by_id(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| Uuid::try_parse_ascii(entry.file_name().as_encoded_bytes()).is_ok())
+        .map(|entry| entry.path())
+}
+
+fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Made with its first log, and removed when its session and all its logs have let go.
+pub struct SessionFolder {
+    path: PathBuf,
+}
+
+impl SessionFolder {
+    pub(super) fn file_path(&self, id: OperationId) -> PathBuf {
+        self.path.join(id.to_string())
+    }
+
+    pub(super) fn create_file(&self, path: &Path) -> io::Result<File> {
+        let create = || OpenOptions::new().read(true).append(true).create_new(true).mode(0o600).open(path);
+        create().or_else(|_| create_private_folder(&self.path).and_then(|()| create()))
+    }
+}
+
+impl Drop for SessionFolder {
+    fn drop(&mut self) {
+        // A session that logged nothing has no folder.
+        fs::remove_dir(&self.path).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leftovers_are_cleared_unless_another_gateway_uses_the_folder() {
+        let root = tempfile::tempdir().unwrap();
+        let leftover = root.path().join(Uuid::new_v4().to_string()).join(Uuid::new_v4().to_string());
+        let foreign = root.path().join("notes").join(Uuid::new_v4().to_string());
+        let first = LogFolder::open(root.path().into());
+        for file in [&leftover, &foreign] {
+            fs::create_dir(file.parent().unwrap()).unwrap();
+            fs::write(file, "").unwrap();
+        }
+        drop(LogFolder::open(root.path().into()));
+        assert!(leftover.exists());
+
+        drop(first);
+        LogFolder::open(root.path().into());
+        assert!(!leftover.parent().unwrap().exists());
+        assert!(foreign.exists());
+    }
+}

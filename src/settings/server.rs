@@ -1,0 +1,45 @@
+//! The settings that only the operator can change.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tracing::level_filters::LevelFilter;
+
+use super::Bytes;
+
+super::settings! {
+    ServerSettings {
+        /// The address to listen on (`--bind`). There are no logins: whoever reaches it can read every table.
+        bind: String = ("hive.server2.thrift.bind.host", "127.0.0.1"),
+        /// The one port for SASL, NOSASL and HTTP mode (`--port`). 0 picks a free one.
+        port: u16 = ("hive.server2.thrift.port", "10000"),
+        /// The largest request, and the longest statement once its variables are substituted.
+        max_message_size: Bytes = ("hive.server2.max.message.size", "16m"),
+        /// Closes a session when the connection that opened it drops. It does not apply in HTTP mode.
+        close_session_on_disconnect: bool = ("hive.server2.close.session.on.disconnect", "true"),
+        /// Closes a session that has had no request, and no statement at work, for this long.
+        idle_session_timeout: Option<Duration> = ("hive.server2.idle.session.timeout", "6h"),
+        /// Closes a statement that has ended, or waits for its reader, after this long without a request.
+        idle_operation_timeout: Option<Duration> = ("hive.server2.idle.operation.timeout", "3h"),
+        /// The folder of the statements' logs. Empty means `operation_logs` in the home folder.
+        operation_log_folder: Option<PathBuf> = ("hive.server2.logging.operation.log.location", ""),
+        /// The threads that run queries, and the most tasks in a stage. `auto` is one for each core.
+        cores: Option<NonZeroUsize> = ("tailgate.cores", "auto"),
+        /// Names that HTTP mode accepts in `Host`, besides `localhost`, addresses and this machine's name.
+        allowed_hosts: Vec<String> = ("tailgate.http.allowed.hosts", ""),
+        /// The level of the server's own log, on standard error. From `debug` on, it repeats the statements' logs.
+        log_level: LevelFilter = ("tailgate.log.level", "info"),
+        /// The working memory of all statements together. `auto` is 60% of the machine's or the container's.
+        memory_limit: Option<Bytes> = ("tailgate.memory.limit", "auto"),
+        /// How far a query runs ahead of its reader. A result that fits can be rewound.
+        result_buffer_size: Bytes = ("tailgate.result.buffer.size", "4m"),
+        /// How long running statements may go on after SIGTERM or Ctrl-C.
+        shutdown_timeout: Option<Duration> = ("tailgate.shutdown.timeout", "30s"),
+        /// How many queries run at once. The rest wait in order.
+        max_running_statements: NonZeroUsize = ("tailgate.statement.max.running", "64"),
+        /// The working memory of one statement. Past it, sorts and aggregates spill to disk and hash joins fail.
+        /// `auto` is three quarters of `tailgate.memory.limit`.
+        statement_memory_limit: Option<Bytes> = ("tailgate.statement.memory.limit", "auto"),
+    }
+}
