@@ -66,6 +66,12 @@ pub fn tokenize(text: &str) -> Result<Vec<TokenWithSpan>> {
     Ok(tokens)
 }
 
+/// `text` from its first token on.
+pub(super) fn skip_blanks(text: &str) -> Result<&str> {
+    let mut lexer = Lexer { rest: text, at: Location::new(1, 1) };
+    lexer.skip_blanks().map(|_| lexer.rest)
+}
+
 pub fn parser(tokens: Vec<TokenWithSpan>) -> Parser<'static> {
     // One level of nesting takes the parser through up to two of its counted calls.
     Parser::new(&SparkDialect).with_recursion_limit(3 * limits::DEPTH.most).with_tokens_with_locations(tokens)

@@ -6,6 +6,7 @@
 //!
 //! Invariant: a query gets Spark's answer or an error, never a different answer.
 
+pub mod command;
 mod context;
 pub mod data_type;
 mod dialect;
@@ -13,11 +14,14 @@ mod functions;
 mod kernels;
 pub mod lexer;
 mod limits;
+mod names;
 mod range;
 mod resolver;
 mod syntax;
 mod typed;
 
+pub use command::{Statement, plan};
 pub use context::{Context, Query, Tables, View};
 pub use functions::{Function, functions};
+pub use names::{CATALOG, KEYWORDS, check_catalog};
 pub use resolver::{plan_query, plan_view};

@@ -60,6 +60,11 @@ impl TableProvider for Range {
         TableType::Temporary
     }
 
+    fn statistics(&self) -> Option<Statistics> {
+        let bytes = self.rows.saturating_mul(size_of::<i64>());
+        Some(Statistics::new_unknown(&SCHEMA).with_total_byte_size(Precision::Exact(bytes)))
+    }
+
     async fn scan(
         &self,
         session: &dyn Session,
