@@ -3,11 +3,14 @@
 //! The modules stand in layers, and each imports only from those below it. `ARCHITECTURE.md` follows
 //! one statement through them.
 
+pub mod engine;
+
 pub mod sql;
 
 pub mod catalog;
 
 pub mod oplog;
+pub mod progress;
 pub mod store;
 
 pub mod paths;

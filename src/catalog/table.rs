@@ -5,7 +5,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use datafusion::arrow::datatypes::{Schema, SchemaRef};
 use datafusion::catalog::{Session, TableProvider};
-use datafusion::common::project_schema;
+use datafusion::common::stats::Precision;
+use datafusion::common::{Statistics, project_schema};
 use datafusion::datasource::TableType;
 use datafusion::datasource::source::DataSourceExec;
 use datafusion::datasource::table_schema::TableSchema;
@@ -70,6 +71,12 @@ impl TableProvider for Table {
 
     fn table_type(&self) -> TableType {
         TableType::Base
+    }
+
+    /// Only the size of the files, which the listing has at hand.
+    fn statistics(&self) -> Option<Statistics> {
+        let bytes = self.listing()?.files.iter().map(|file| file.object.size as usize).sum();
+        Some(Statistics::new_unknown(&self.schema()).with_total_byte_size(Precision::Inexact(bytes)))
     }
 
     /// Other filters reach the Parquet reader later, when the physical optimizer pushes them down.

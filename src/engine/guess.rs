@@ -1,0 +1,86 @@
+//! What can be said of each operator from the plan and its statistics alone.
+
+use std::sync::Arc;
+
+use datafusion::arrow::datatypes::DataType;
+use datafusion::common::tree_node::{TreeNode, TreeNodeRecursion};
+use datafusion::common::{ColumnStatistics, Statistics};
+use datafusion::physical_expr::ScalarFunctionExpr;
+use datafusion::physical_expr::expressions::{Column, LikeExpr, Literal};
+use datafusion::physical_plan::aggregates::AggregateExec;
+use datafusion::physical_plan::statistics::{StatisticsArgs, StatisticsContext};
+use datafusion::physical_plan::{ExecutionPlan, PhysicalExpr};
+
+use super::scan;
+use super::shape::Node;
+use crate::progress::events::{Guess, OperatorKind};
+
+/// Stands for the length of a string or a list, which statistics do not give.
+const VARIABLE_BYTES: usize = 32;
+
+pub(super) fn guess(nodes: &[Node]) -> Vec<Guess> {
+    let context = StatisticsContext::new();
+    let statistics = |plan: &Arc<dyn ExecutionPlan>| context.compute(plan.as_ref(), &StatisticsArgs::new()).ok();
+    let rows = |plan| statistics(plan)?.num_rows.get_value().map(|&rows| rows as f64);
+    let guesses = nodes.iter().map(|Node { kind, planned, .. }| {
+        let mut guess = Guess { row_bytes: row_bytes(planned), steps: steps(planned), ..Guess::default() };
+        match kind {
+            OperatorKind::Scan(_) => (guess.rows, guess.file_bytes) = (rows(planned), scan::file_bytes(planned)),
+            OperatorKind::Filter => {
+                guess.selectivity =
+                    rows(planned).zip(rows(planned.children()[0])).map(|(kept, all)| kept / all.max(1.0));
+            }
+            _ => {}
+        }
+        if let Some(aggregate) = planned.downcast_ref::<AggregateExec>() {
+            guess.rows = statistics(aggregate.input()).and_then(|input| most_groups(aggregate, &input));
+            guess.steps += (aggregate.aggr_expr().len() + aggregate.group_expr().expr().len()) as f64;
+        }
+        guess
+    });
+    guesses.collect()
+}
+
+fn row_bytes(plan: &Arc<dyn ExecutionPlan>) -> f64 {
+    let width = |data_type: &DataType| match data_type {
+        DataType::Boolean | DataType::Null => 1,
+        other => other.primitive_width().unwrap_or(VARIABLE_BYTES),
+    };
+    plan.schema().fields().iter().map(|field| width(field.data_type())).sum::<usize>() as f64
+}
+
+fn steps(plan: &Arc<dyn ExecutionPlan>) -> f64 {
+    let (mut steps, is_scan) = (1.0, plan.children().is_empty());
+    let mut count = |expression: &Arc<dyn PhysicalExpr>| {
+        steps += if expression.is::<Column>() || expression.is::<Literal>() {
+            0.0
+        } else if expression.is::<LikeExpr>() {
+            20.0
+        } else if expression.is::<ScalarFunctionExpr>() {
+            3.0
+        } else {
+            0.5
+        };
+        Ok(TreeNodeRecursion::Continue)
+    };
+    // A scan's filter is applied to statistics, not to rows.
+    if !is_scan {
+        plan.apply_expressions(&mut |root| root.apply(&mut count)).expect("counting does not fail");
+    }
+    steps
+}
+
+/// The product of the keys' numbers of values, if each key is a column whose number is known.
+fn most_groups(aggregate: &AggregateExec, input: &Statistics) -> Option<f64> {
+    let keys = aggregate.group_expr().expr().iter().map(|(key, _)| key.downcast_ref::<Column>());
+    keys.map(|key| most_values(input.column_statistics.get(key?.index())?)).product()
+}
+
+fn most_values(column: &ColumnStatistics) -> Option<f64> {
+    let range = || {
+        let (least, most) = (column.min_value.get_value()?, column.max_value.get_value()?);
+        let is_discrete = least.data_type().is_integer() || least.data_type() == DataType::Date32;
+        most.distance(least).filter(|_| is_discrete).map(|distance| distance.saturating_add(1))
+    };
+    column.distinct_count.get_value().copied().or_else(range).map(|values| values as f64)
+}

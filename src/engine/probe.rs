@@ -1,0 +1,153 @@
+//! The node that is put over every operator of a physical plan, to meter it and report its tasks.
+
+use std::fmt;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+
+use datafusion::arrow::array::RecordBatch;
+use datafusion::arrow::datatypes::SchemaRef;
+use datafusion::common::tree_node::TreeNodeRecursion;
+use datafusion::error::Result;
+use datafusion::execution::{RecordBatchStream, SendableRecordBatchStream, TaskContext};
+use datafusion::physical_plan::{DisplayAs, DisplayFormatType, ExecutionPlan, PhysicalExpr, PlanProperties};
+use futures::{Stream, StreamExt};
+
+use super::meter::Meter;
+use crate::progress::events::{JobEvent, JobEvents, JobId, TaskEnd};
+
+/// How long a stream may keep its thread. Between slices, a cancel takes effect and other statements run.
+const SLICE_NANOS: i64 = 10_000_000;
+
+/// Where the last operator of a stage reports its tasks.
+#[derive(Clone)]
+pub(super) struct StageReporter {
+    pub events: Arc<dyn JobEvents>,
+    pub job: JobId,
+    pub stage: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Probe {
+    pub inner: Arc<dyn ExecutionPlan>,
+    /// One for each partition.
+    pub meters: Arc<[Arc<Meter>]>,
+    pub reporter: Option<StageReporter>,
+}
+
+impl fmt::Debug for Probe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.inner.fmt(f)
+    }
+}
+
+impl DisplayAs for Probe {
+    fn fmt_as(&self, _: DisplayFormatType, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl ExecutionPlan for Probe {
+    fn name(&self) -> &str {
+        "Probe"
+    }
+
+    fn downcast_delegate(&self) -> Option<&dyn ExecutionPlan> {
+        Some(self.inner.as_ref())
+    }
+
+    fn properties(&self) -> &Arc<PlanProperties> {
+        self.inner.properties()
+    }
+
+    fn children(&self) -> Vec<&Arc<dyn ExecutionPlan>> {
+        vec![&self.inner]
+    }
+
+    fn apply_expressions(
+        &self,
+        _: &mut dyn FnMut(&Arc<dyn PhysicalExpr>) -> Result<TreeNodeRecursion>,
+    ) -> Result<TreeNodeRecursion> {
+        Ok(TreeNodeRecursion::Continue)
+    }
+
+    fn with_new_children(self: Arc<Self>, mut children: Vec<Arc<dyn ExecutionPlan>>) -> Result<Arc<dyn ExecutionPlan>> {
+        Ok(Arc::new(Self { inner: children.swap_remove(0), ..Self::clone(&self) }))
+    }
+
+    fn execute(&self, partition: usize, context: Arc<TaskContext>) -> Result<SendableRecordBatchStream> {
+        let meter = Arc::clone(&self.meters[partition]);
+        let _entered = meter.enter();
+        let inner = self.inner.execute(partition, context)?;
+        Ok(Box::pin(ProbeStream { inner, meter, reporter: self.reporter.clone(), life: Life::New, slice_start: None }))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Life {
+    New,
+    Running,
+    Ended,
+}
+
+struct ProbeStream {
+    inner: SendableRecordBatchStream,
+    meter: Arc<Meter>,
+    reporter: Option<StageReporter>,
+    life: Life,
+    /// Since when the stream has been ready at every poll.
+    slice_start: Option<i64>,
+}
+
+impl ProbeStream {
+    fn report(&self, event: impl FnOnce(usize) -> JobEvent) {
+        if let Some(reporter) = &self.reporter {
+            reporter.events.post(reporter.job, event(reporter.stage));
+        }
+    }
+
+    fn end(&mut self, end: TaskEnd) {
+        self.meter.end();
+        if std::mem::replace(&mut self.life, Life::Ended) == Life::Running {
+            self.report(|stage| JobEvent::TaskEnded { stage, end });
+        }
+    }
+}
+
+impl Stream for ProbeStream {
+    type Item = Result<RecordBatch>;
+
+    fn poll_next(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        if self.life == Life::New {
+            self.life = Life::Running;
+            self.report(|stage| JobEvent::TaskStarted { stage });
+        }
+        let entered = self.meter.enter();
+        let poll = if entered.at - *self.slice_start.get_or_insert(entered.at) > SLICE_NANOS {
+            context.waker().wake_by_ref();
+            Poll::Pending
+        } else {
+            self.inner.poll_next_unpin(context)
+        };
+        drop(entered);
+        match &poll {
+            Poll::Pending => self.slice_start = None,
+            Poll::Ready(Some(Ok(batch))) => self.meter.add_rows(batch.num_rows()),
+            Poll::Ready(Some(Err(_))) => self.end(TaskEnd::Failed),
+            Poll::Ready(None) => self.end(TaskEnd::Done),
+        }
+        poll
+    }
+}
+
+impl RecordBatchStream for ProbeStream {
+    fn schema(&self) -> SchemaRef {
+        self.inner.schema()
+    }
+}
+
+impl Drop for ProbeStream {
+    fn drop(&mut self) {
+        self.end(if std::thread::panicking() { TaskEnd::Failed } else { TaskEnd::CutShort });
+    }
+}
