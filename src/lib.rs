@@ -3,6 +3,14 @@
 //! The modules stand in layers, and each imports only from those below it. `ARCHITECTURE.md` follows
 //! one statement through them.
 
+pub mod cli;
+
+pub mod server;
+
+pub mod hs2;
+
+pub mod gateway;
+
 pub mod engine;
 
 pub mod sql;

@@ -1,0 +1,190 @@
+//! Carries out the statements that are not queries. They wait in no queue and start no job.
+
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use datafusion::arrow::array::RecordBatch;
+use datafusion::catalog::TableProvider;
+use datafusion::logical_expr::LogicalPlan;
+use tracing::warn;
+use uuid::Uuid;
+
+use super::answer::{self, cell};
+use super::execution::Prepared;
+use super::session::Context;
+use super::{Gateway, Session};
+use crate::catalog::{Catalog, Database, TableDefinition, TableName};
+use crate::engine::Plan;
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::settings::{Settings, mask_value};
+use crate::sql::command::{Command, Explain, Name};
+use crate::sql::{self, View};
+
+/// The gateway as one statement of one session sees it.
+pub(super) struct Reader<'a> {
+    pub gateway: &'a Gateway,
+    pub session: &'a Session,
+    pub context: &'a Context,
+}
+
+impl Gateway {
+    pub(super) fn reader<'a>(&'a self, session: &'a Session, context: &'a Context) -> Reader<'a> {
+        Reader { gateway: self, session, context }
+    }
+}
+
+#[async_trait]
+impl sql::Tables for Reader<'_> {
+    async fn table(&self, name: &TableName) -> Result<Arc<dyn TableProvider>> {
+        let table = self.catalog().table(name).await?;
+        table.notes().iter().for_each(|note| warn!("{note}"));
+        Ok(table)
+    }
+}
+
+impl Reader<'_> {
+    pub fn catalog(&self) -> &Catalog {
+        &self.gateway.parts.catalog
+    }
+
+    pub fn sql_context(&self) -> sql::Context<'_> {
+        let options = self.context.settings.options();
+        sql::Context {
+            tables: self,
+            temporary_views: &self.context.temporary_views,
+            database: &self.context.database,
+            user: self.session.user(),
+            time_zone: options.time_zone,
+            ansi: options.ansi,
+        }
+    }
+
+    pub async fn plan(&self, logical: LogicalPlan) -> Result<Box<Plan>> {
+        self.gateway.parts.engine.plan(logical, self.context.settings.options().time_zone).await.map(Box::new)
+    }
+
+    pub fn table_name(&self, name: &Name) -> TableName {
+        TableName::new(name.database.as_deref().unwrap_or(&self.context.database), &name.name)
+    }
+
+    /// A temporary view hides a table of its name, unless the name has a database.
+    pub fn temporary_view(&self, name: &Name) -> Option<&View> {
+        self.context.temporary_views.get(&name.name.to_lowercase()).filter(|_| name.database.is_none()).map(Arc::as_ref)
+    }
+
+    pub async fn run(&self, command: Command) -> Result<Prepared> {
+        let done = |()| None;
+        Ok(Prepared::Done(match command {
+            Command::Use(database) => {
+                let database = self.catalog().database(&database).await?.name;
+                self.session.change(|context| context.database = database);
+                None
+            }
+            Command::UseCatalog => None,
+            Command::Set { key, value } => {
+                self.session.change(|context| context.settings.set(&key, &value))?;
+                Some(setting_rows([(key.as_str(), value.as_str())]))
+            }
+            Command::ShowSetting(key) => {
+                Some(setting_rows([(key.as_str(), self.setting(&key).unwrap_or("<undefined>"))]))
+            }
+            Command::ShowSettings => Some(setting_rows(self.context.settings.given())),
+            Command::ShowAllSettings => Some(self.all_settings()),
+            Command::Reset(key) => {
+                let first = self.session.first_settings();
+                match key {
+                    Some(key) => self.session.change(|context| context.settings.reset(&key, first))?,
+                    None => self.session.change(|context| context.settings = first.clone()),
+                }
+                Some(setting_rows([]))
+            }
+            Command::Show(what) => Some(self.show(what).await?),
+            Command::Describe(what) => Some(self.describe(what).await?),
+            Command::Explain(mode, query) => {
+                let plan = self.plan(query.plan).await?;
+                let logical = match mode {
+                    Explain::Analyze => return Ok(Prepared::Analyze(plan)),
+                    Explain::Extended => format!("== Optimized Logical Plan ==\n{}\n\n", plan.logical_text()),
+                    Explain::Physical => String::new(),
+                };
+                Some(answer::plan(format!("{logical}== Physical Plan ==\n{}", plan.physical_text())))
+            }
+            Command::Kill(id) => done(self.kill(&id)?),
+            Command::CreateTemporaryView { name, view, replace } => done(self.create_view(&name, view, replace)?),
+            Command::DropView { name, if_exists } => done(self.drop_view(&name, if_exists).await?),
+            Command::CreateDatabase { database, if_not_exists } => {
+                let database = Database { owner: self.session.user().to_owned(), ..database };
+                done(self.catalog().create_database(database, if_not_exists).await?)
+            }
+            Command::DropDatabase { name, if_exists, cascade } => {
+                done(self.catalog().drop_database(&name, if_exists, cascade).await?)
+            }
+            Command::CreateTable { definition, if_not_exists } => {
+                let definition = TableDefinition { owner: self.session.user().to_owned(), ..definition };
+                done(self.catalog().create_table(definition, if_not_exists).await?)
+            }
+            Command::DropTable { name, .. } if self.temporary_view(&name).is_some() => {
+                done(self.drop_view(&name, false).await?)
+            }
+            Command::DropTable { name, if_exists } => done(
+                self.catalog()
+                    .drop_table(&self.table_name(&name), if_exists)
+                    .await
+                    .map_err(|error| name.as_sent(error))?,
+            ),
+        }))
+    }
+
+    fn setting(&self, key: &str) -> Option<&str> {
+        self.context.settings.get(key).or_else(|| self.gateway.settings().server_value(key))
+    }
+
+    fn all_settings(&self) -> RecordBatch {
+        let rows = Settings::definitions()
+            .map(|it| vec![cell(it.key), self.setting(it.key).and_then(cell), cell(it.description())]);
+        answer::table("key, value, meaning", rows)
+    }
+
+    fn kill(&self, id: &str) -> Result<()> {
+        let operation =
+            Uuid::try_parse(id).ok().and_then(|id| self.gateway.operations.get(&id.into()).map(|it| Arc::clone(&it)));
+        let Some(operation) = operation.filter(|operation| !operation.state().has_ended()) else {
+            bail!(InvalidValue, "No running statement has the id '{id}'. SHOW PROCESSLIST lists them.");
+        };
+        operation.cancel(&format!("KILL QUERY from {}", self.session.user()));
+        Ok(())
+    }
+
+    fn create_view(&self, name: &str, view: View, replace: bool) -> Result<()> {
+        self.session.change(|context| match context.temporary_views.entry(name.to_lowercase()) {
+            Entry::Occupied(_) if !replace => {
+                bail!(TableExists, "The temporary view {name} exists. Use CREATE OR REPLACE TEMPORARY VIEW.")
+            }
+            entry => {
+                entry.insert_entry(Arc::new(view));
+                Ok(())
+            }
+        })
+    }
+
+    async fn drop_view(&self, name: &Name, if_exists: bool) -> Result<()> {
+        if self.temporary_view(name).is_some() {
+            self.session.change(|context| context.temporary_views.remove(&name.name.to_lowercase()));
+            return Ok(());
+        }
+        let table = self.table_name(name);
+        match self.catalog().table_names(&table.database).await {
+            Ok(tables) if tables.contains(&table.table) => {
+                bail!(InvalidStatement, "{name} is a table. Use DROP TABLE.")
+            }
+            Err(error) if error.kind() != ErrorKind::DatabaseNotFound => Err(error),
+            _ if if_exists => Ok(()),
+            _ => Err(Error::table_not_found(&name.to_string())),
+        }
+    }
+}
+
+fn setting_rows<'a>(settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> RecordBatch {
+    answer::table("key, value", settings.into_iter().map(|(key, value)| vec![cell(key), cell(mask_value(key, value))]))
+}

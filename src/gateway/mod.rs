@@ -1,0 +1,171 @@
+//! Sessions and their operations: everything that a client can ask, whichever door it came through.
+//!
+//! Invariant: no Thrift or HTTP type appears here.
+
+mod answer;
+mod catalog_calls;
+mod commands;
+mod describe;
+mod execution;
+mod handle;
+mod jdbc_types;
+mod lifetimes;
+mod operation;
+mod pattern;
+mod results;
+mod session;
+mod show;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use dashmap::DashMap;
+use tokio::runtime;
+use tokio::sync::Semaphore;
+
+pub use self::catalog_calls::CatalogCall;
+pub use self::execution::Wait;
+pub use self::handle::Handle;
+pub use self::operation::{Operation, State};
+pub use self::pattern::Pattern;
+pub use self::results::{Orientation, first_rows};
+use self::session::Context;
+pub use self::session::{Client, Session};
+use crate::catalog::{Catalog, DEFAULT_DATABASE};
+use crate::engine::Engine;
+use crate::error::{Result, bail};
+use crate::ids::{OperationId, SessionId};
+use crate::oplog::LogFolder;
+use crate::progress::JobListener;
+use crate::settings::Settings;
+
+/// What a gateway is built from.
+pub struct Parts {
+    pub settings: Settings,
+    pub catalog: Catalog,
+    pub engine: Engine,
+    /// The listener that `engine` posts to.
+    pub listener: Arc<JobListener>,
+    pub logs: LogFolder,
+    /// Where statements are planned and run, away from the threads that answer clients.
+    pub query_runtime: runtime::Handle,
+}
+
+pub struct Gateway {
+    parts: Parts,
+    sessions: DashMap<SessionId, Arc<Session>>,
+    /// A session can span connections, and requests about an operation do not name its session.
+    operations: DashMap<OperationId, Arc<Operation>>,
+    admission: Semaphore,
+    draining: AtomicBool,
+}
+
+pub struct Login {
+    pub user: String,
+    pub client: Client,
+    pub catalog: Option<String>,
+    pub database: Option<String>,
+    pub settings: Vec<(String, String)>,
+}
+
+#[derive(Default)]
+pub struct Submission {
+    pub text: String,
+    /// Settings for this statement alone.
+    pub overlay: BTreeMap<String, String>,
+    pub timeout: Option<Duration>,
+}
+
+impl Gateway {
+    pub fn new(parts: Parts) -> Self {
+        Self {
+            admission: Semaphore::new(parts.settings.server.max_running_statements.get().min(Semaphore::MAX_PERMITS)),
+            sessions: DashMap::new(),
+            operations: DashMap::new(),
+            draining: AtomicBool::new(false),
+            parts,
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.parts.settings
+    }
+
+    pub async fn open_session(&self, login: Login) -> Result<Handle<SessionId>> {
+        self.refuse_if_draining()?;
+        let mut settings = self.settings().session.clone();
+        login.settings.iter().try_for_each(|(key, value)| settings.set(key, value))?;
+        login.catalog.as_deref().map_or(Ok(()), crate::sql::check_catalog)?;
+        let database = login.database.as_deref().filter(|name| !name.is_empty()).unwrap_or(DEFAULT_DATABASE);
+        let database = self.parts.catalog.database(database).await?.name;
+        let context = Context { database, settings, temporary_views: BTreeMap::new() };
+        let session = Session::new(login.user, login.client, context, &self.parts.logs);
+        let handle = session.handle();
+        self.sessions.insert(handle.id, Arc::new(session));
+        Ok(handle)
+    }
+
+    pub fn session(&self, handle: Handle<SessionId>) -> Result<Arc<Session>> {
+        let Some(session) = self.sessions.get(&handle.id).filter(|session| session.handle().admits(handle)) else {
+            // Hue opens a new session when it reads "Invalid SessionHandle".
+            bail!(
+                InvalidSession,
+                "Invalid SessionHandle {}: it was closed, or was idle for too long. Reconnect.",
+                handle.id
+            );
+        };
+        session.touch();
+        Ok(Arc::clone(&session))
+    }
+
+    pub fn close_session(&self, handle: Handle<SessionId>) -> Result<()> {
+        self.session(handle).map(|session| self.remove_session(&session, "the end of its session"))
+    }
+
+    pub fn operation(&self, handle: Handle<OperationId>) -> Result<Arc<Operation>> {
+        let Some(operation) = self.operations.get(&handle.id).filter(|operation| operation.handle().admits(handle))
+        else {
+            bail!(InvalidOperation, "Invalid OperationHandle {}: it was closed, or was idle for too long.", handle.id);
+        };
+        operation.touch();
+        Ok(Arc::clone(&operation))
+    }
+
+    /// Does nothing if the handle is not an open operation's.
+    pub fn close_operation(&self, handle: Handle<OperationId>) {
+        if let Ok(operation) = self.operation(handle) {
+            self.remove_operation(&operation, "its client");
+        }
+    }
+
+    /// `by` completes "canceled by ...", for the statements that are still running.
+    fn remove_session(&self, session: &Session, by: &str) {
+        self.sessions.remove(&session.handle().id);
+        for operation in session.close().iter().filter_map(|id| self.operations.remove(id)) {
+            operation.1.close(by);
+        }
+    }
+
+    fn remove_operation(&self, operation: &Operation, by: &str) {
+        let id = operation.handle().id;
+        self.operations.remove(&id);
+        operation.session().release(id);
+        operation.close(by);
+    }
+
+    /// A copy, so that no lock of the map is held while they are looked at.
+    fn all_operations(&self) -> Vec<Arc<Operation>> {
+        self.operations.iter().map(|entry| Arc::clone(&entry)).collect()
+    }
+
+    fn refuse_if_draining(&self) -> Result<()> {
+        if self.draining.load(Ordering::SeqCst) {
+            bail!(ShuttingDown, "The server is shutting down, and takes no new sessions or statements.");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,298 @@
+//! An operation: one statement's life, from its submission until its handle is closed.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant, SystemTime};
+
+use datafusion::arrow::array::RecordBatch;
+use datafusion::arrow::datatypes::{DataType, Field, Schema, SchemaRef};
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+use tracing::{Span, error, info, warn};
+
+use super::results::{Orientation, ResultBuffer};
+use super::{Client, Handle, Session};
+use crate::error::{Error, ErrorKind, Result};
+use crate::ids::OperationId;
+use crate::oplog::{LogPosition, OperationLog, operation_span};
+use crate::progress::{JobListener, Snapshot, StatementProgress, phrases};
+use crate::settings::{Bytes, SessionOptions};
+
+/// States follow in this order, and any may be skipped.
+#[derive(Clone, Debug)]
+pub enum State {
+    Planning,
+    Queued,
+    Running,
+    /// The result outgrew its buffer. Rows can be fetched, and the query goes on as they are.
+    Streaming {
+        since: SystemTime,
+    },
+    /// Execution has stopped. A cancel or a timeout is an error of that kind.
+    Ended {
+        at: SystemTime,
+        outcome: Result<()>,
+    },
+}
+
+impl State {
+    /// Whether a client has yet to wait for rows or for the outcome.
+    pub fn is_working(&self) -> bool {
+        matches!(self, Self::Planning | Self::Queued | Self::Running)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self, Self::Ended { .. })
+    }
+}
+
+/// What an operation was asked to do.
+pub(super) struct Order {
+    /// With its secrets masked.
+    pub text: String,
+    pub options: SessionOptions,
+    /// The one that came with the request, which overrides the session's.
+    pub own_timeout: Option<Duration>,
+}
+
+pub struct Operation {
+    handle: Handle<OperationId>,
+    session: Arc<Session>,
+    order: Order,
+    started_at: SystemTime,
+    started: Instant,
+    /// Set once it is planned: the result's columns, if it has a result.
+    columns: OnceLock<Option<SchemaRef>>,
+    state: watch::Sender<State>,
+    results: ResultBuffer,
+    log: Arc<OperationLog>,
+    log_position: Mutex<LogPosition>,
+    span: Span,
+    progress: StatementProgress,
+    final_frame_claimed: AtomicBool,
+    /// Cancelled when it ends, for whatever reason.
+    ended: CancellationToken,
+    last_active: Mutex<Instant>,
+}
+
+impl Operation {
+    pub(super) fn new(session: Arc<Session>, order: Order, buffer_size: Bytes, listener: &Arc<JobListener>) -> Self {
+        let (handle, started) = (Handle::new(OperationId::random()), Instant::now());
+        let log = Arc::new(OperationLog::create(session.log_folder(), handle.id, order.options.log_level));
+        let span = operation_span(&log);
+        span.in_scope(|| info!("Statement {} from {}:\n{}", handle.id, session.user(), order.text.trim()));
+        Self {
+            handle,
+            session,
+            order,
+            started_at: SystemTime::now(),
+            started,
+            columns: OnceLock::new(),
+            state: watch::Sender::new(State::Planning),
+            results: ResultBuffer::new(buffer_size),
+            log,
+            log_position: Mutex::default(),
+            progress: listener.follow(handle.id, span.clone()),
+            span,
+            final_frame_claimed: AtomicBool::new(false),
+            ended: CancellationToken::new(),
+            last_active: Mutex::new(started),
+        }
+    }
+
+    pub fn handle(&self) -> Handle<OperationId> {
+        self.handle
+    }
+
+    pub fn client(&self) -> Client {
+        self.session.client()
+    }
+
+    pub fn options(&self) -> &SessionOptions {
+        &self.order.options
+    }
+
+    pub fn own_timeout(&self) -> Option<Duration> {
+        self.order.own_timeout
+    }
+
+    pub fn started_at(&self) -> SystemTime {
+        self.started_at
+    }
+
+    pub fn state(&self) -> State {
+        self.state.borrow().clone()
+    }
+
+    pub fn progress(&self) -> Snapshot {
+        self.progress.snapshot()
+    }
+
+    pub fn has_rows(&self) -> bool {
+        matches!(self.columns.get(), Some(Some(_)))
+    }
+
+    /// A statement without rows has Spark's one column `Result`, because clients crash on none.
+    pub fn columns(&self) -> SchemaRef {
+        let none = || Arc::new(Schema::new(vec![Field::new("Result", DataType::Utf8, true)]));
+        self.columns.get().cloned().flatten().unwrap_or_else(none)
+    }
+
+    /// dbt opens each statement with a comment such as `/* {"app": "dbt", ...} */`.
+    pub fn is_from_dbt(&self) -> bool {
+        let comment = self.text().trim_start().strip_prefix("/*").and_then(|rest| rest.split_once("*/"));
+        comment.is_some_and(|(comment, _)| comment.contains(r#""app": "dbt""#) || comment.contains(r#""app":"dbt""#))
+    }
+
+    /// True for the first caller only, who is to draw the finished bar.
+    pub fn claim_final_frame(&self) -> bool {
+        !self.final_frame_claimed.swap(true, Ordering::Relaxed)
+    }
+
+    /// Returns the state once the client need wait no more, or the percentage has gained a point
+    /// (if `or_progress`), or `at_most` has passed.
+    pub async fn wait_for_news(&self, at_most: Duration, or_progress: bool) -> State {
+        if self.state.borrow().is_working() {
+            tokio::select! {
+                biased;
+                () = self.wait_until(|state| !state.is_working()) => {}
+                () = self.progress.next_point(), if or_progress => {}
+                () = tokio::time::sleep(at_most) => {}
+            }
+        }
+        self.state()
+    }
+
+    /// Waits for rows, and shows up to `max_rows` of them to `deliver`, which returns how many it took.
+    /// It is shown none only at the end of a whole result.
+    pub async fn fetch_rows(
+        &self,
+        orientation: Orientation,
+        max_rows: usize,
+        deliver: impl FnOnce(&[RecordBatch]) -> Result<usize>,
+    ) -> Result<()> {
+        self.wait_until(|state| !state.is_working()).await;
+        let fetched = self.results.fetch(orientation, max_rows, deliver).await;
+        self.touch();
+        fetched
+    }
+
+    /// The lines that this operation's client has not read yet. It never waits for more.
+    pub fn fetch_log(&self, orientation: Orientation, max_lines: usize) -> Vec<String> {
+        let mut position = self.log_position.lock();
+        if orientation == Orientation::First {
+            *position = LogPosition::default();
+        }
+        self.log.read(&mut position, max_lines)
+    }
+
+    /// `by` completes "canceled by ...". It does nothing to an operation that has ended.
+    pub fn cancel(&self, by: &str) {
+        if !self.ended.is_cancelled() {
+            self.end(Err(ErrorKind::Canceled.error(format!("The statement was canceled by {by}."))));
+        }
+    }
+
+    pub(super) fn session(&self) -> &Arc<Session> {
+        &self.session
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.order.text
+    }
+
+    pub(super) fn span(&self) -> &Span {
+        &self.span
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub(super) fn ended(&self) -> &CancellationToken {
+        &self.ended
+    }
+
+    pub(super) fn results(&self) -> &ResultBuffer {
+        &self.results
+    }
+
+    pub(super) fn is_planned(&self) -> bool {
+        self.columns.get().is_some()
+    }
+
+    pub(super) fn set_columns(&self, columns: Option<SchemaRef>) {
+        self.columns.get_or_init(|| columns);
+    }
+
+    pub(super) async fn wait_until(&self, is_reached: impl FnMut(&State) -> bool) {
+        self.state.subscribe().wait_for(is_reached).await.expect("the operation holds the sender");
+    }
+
+    /// Moves on to a state short of the end, unless the operation has ended meanwhile.
+    pub(super) fn advance(&self, next: State) {
+        self.state.send_if_modified(|state| {
+            // Whoever waits does so for the end of planning or for rows, and need not be woken between the two.
+            let is_news = matches!(state, State::Planning) || !next.is_working();
+            if state.has_ended() {
+                return false;
+            }
+            *state = next;
+            is_news
+        });
+    }
+
+    /// The one way to end. The first caller wins, which settles a cancel that races with completion.
+    /// The log has its last line before anybody can see the new state.
+    pub(super) fn end(&self, outcome: Result<()>) {
+        self.state.send_if_modified(|state| {
+            if state.has_ended() {
+                return false;
+            }
+            self.progress.stop();
+            self.span.in_scope(|| self.log_outcome(outcome.as_ref().err()));
+            self.log.seal();
+            self.results.end(outcome.clone());
+            *state = State::Ended { at: SystemTime::now(), outcome };
+            true
+        });
+        self.ended.cancel();
+        self.touch();
+    }
+
+    fn log_outcome(&self, error: Option<&Error>) {
+        let elapsed = phrases::duration(self.elapsed());
+        match error {
+            Some(error) if error.kind() == ErrorKind::Internal => {
+                error!("Statement {} failed after {elapsed}: {error}", self.handle.id);
+            }
+            Some(error) if error.kind() == ErrorKind::Canceled => info!("Stopped after {elapsed}: {}", error.message()),
+            Some(error) => warn!("Failed after {elapsed}: {error}"),
+            None => {
+                let snapshot = self.progress();
+                let mut figures = Vec::from_iter(self.has_rows().then(|| phrases::count(self.results.rows(), "row")));
+                if !snapshot.stages.is_empty() {
+                    figures.extend(phrases::totals(&snapshot));
+                }
+                info!("Finished in {elapsed}{}{}", if figures.is_empty() { "" } else { ": " }, figures.join(", "));
+            }
+        }
+    }
+
+    pub(super) fn close(&self, by: &str) {
+        self.cancel(by);
+        self.log.close();
+    }
+
+    pub(super) fn touch(&self) {
+        *self.last_active.lock() = Instant::now();
+        self.session.touch();
+    }
+
+    /// When it last had a request or did work. `None` while it works, or a fetch waits for its next rows.
+    pub(super) fn idle_since(&self) -> Option<Instant> {
+        let is_working = self.state.borrow().is_working();
+        (!is_working && !self.results.is_being_read()).then(|| *self.last_active.lock())
+    }
+}

@@ -1,0 +1,113 @@
+//! A session: who it is, and what its statements have set for those that follow.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use super::Handle;
+use crate::error::{Result, bail};
+use crate::ids::{OperationId, SessionId};
+use crate::oplog::{LogFolder, SessionFolder};
+use crate::settings::SessionSettings;
+use crate::sql::View;
+
+/// What a door needs to remember about a session's client.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Client {
+    pub protocol_version: i32,
+    pub is_jdbc: bool,
+}
+
+/// What a statement is read against. It keeps the one that it started with, whatever others change meanwhile.
+#[derive(Clone)]
+pub(super) struct Context {
+    pub database: String,
+    pub settings: SessionSettings,
+    /// By name, in lower case.
+    pub temporary_views: BTreeMap<String, Arc<View>>,
+}
+
+pub struct Session {
+    handle: Handle<SessionId>,
+    user: String,
+    client: Client,
+    /// What `RESET` goes back to.
+    opened_with: Arc<Context>,
+    context: Mutex<Arc<Context>>,
+    log_folder: Arc<SessionFolder>,
+    /// `None` once the session is closed.
+    operations: Mutex<Option<HashSet<OperationId>>>,
+    last_active: Mutex<Instant>,
+}
+
+impl Session {
+    pub(super) fn new(user: String, client: Client, context: Context, logs: &LogFolder) -> Self {
+        let (handle, context) = (Handle::new(SessionId::random()), Arc::new(context));
+        Self {
+            handle,
+            user,
+            client,
+            opened_with: Arc::clone(&context),
+            context: Mutex::new(context),
+            log_folder: logs.session(handle.id),
+            operations: Mutex::new(Some(HashSet::new())),
+            last_active: Mutex::new(Instant::now()),
+        }
+    }
+
+    pub fn handle(&self) -> Handle<SessionId> {
+        self.handle
+    }
+
+    pub fn user(&self) -> &str {
+        &self.user
+    }
+
+    pub fn client(&self) -> Client {
+        self.client
+    }
+
+    pub(super) fn context(&self) -> Arc<Context> {
+        Arc::clone(&self.context.lock())
+    }
+
+    pub(super) fn first_settings(&self) -> &SessionSettings {
+        &self.opened_with.settings
+    }
+
+    pub(super) fn change<T>(&self, change: impl FnOnce(&mut Context) -> T) -> T {
+        change(Arc::make_mut(&mut self.context.lock()))
+    }
+
+    pub(super) fn log_folder(&self) -> &Arc<SessionFolder> {
+        &self.log_folder
+    }
+
+    /// Fails if the session has closed since it was looked up, so that no operation outlives it.
+    pub(super) fn adopt(&self, operation: OperationId) -> Result<()> {
+        let Some(operations) = &mut *self.operations.lock() else {
+            bail!(InvalidSession, "Invalid SessionHandle {}: it was closed. Reconnect.", self.handle.id);
+        };
+        operations.insert(operation);
+        Ok(())
+    }
+
+    pub(super) fn release(&self, operation: OperationId) {
+        self.operations.lock().as_mut().map(|operations| operations.remove(&operation));
+    }
+
+    /// Returns the operations that were still open.
+    pub(super) fn close(&self) -> HashSet<OperationId> {
+        self.operations.lock().take().unwrap_or_default()
+    }
+
+    pub(super) fn touch(&self) {
+        *self.last_active.lock() = Instant::now();
+    }
+
+    pub(super) fn last_active(&self) -> Instant {
+        *self.last_active.lock()
+    }
+}

@@ -1,0 +1,300 @@
+//! What each RPC asks of the gateway, and what each client needs in the answer.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use super::handles::operation_handle;
+use super::row_set::RowSetWriter;
+use super::wire::*;
+use super::{progress_table, schema};
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::gateway::{CatalogCall, Client, Gateway, Handle, Login, Orientation, Pattern, State, Submission, Wait};
+use crate::ids::SessionId;
+
+const NEWEST_VERSION: TProtocolVersion = TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V11;
+const PRODUCT: &str = "Tailgate";
+const MAX_NAME_LENGTH: i64 = 128;
+
+/// JDBC's cancel and log fetches share the connection, and wait behind a held status poll.
+const POLL_HOLD: Duration = Duration::from_millis(100);
+/// dbt sleeps 5 s after any poll that finds work running.
+const DBT_POLL_HOLD: Duration = Duration::from_secs(5);
+
+/// One connection, or one HTTP request.
+pub(super) struct Caller {
+    gateway: Arc<Gateway>,
+    /// Who the transport says it is.
+    user: Option<String>,
+    /// The sessions to close when the connection drops. `None` if they outlive it.
+    sessions: Option<Vec<Handle<SessionId>>>,
+}
+
+impl Drop for Caller {
+    fn drop(&mut self) {
+        for session in self.sessions.iter().flatten() {
+            // Another connection or the idle timeout may have closed it.
+            self.gateway.close_session(*session).ok();
+        }
+    }
+}
+
+pub(super) fn success() -> TStatus {
+    TStatus::new(TStatusCode::SUCCESS_STATUS, None, None, None, None)
+}
+
+pub(super) fn hive_code(error: &Error) -> i32 {
+    match error.kind() {
+        ErrorKind::TableNotFound => 10001,
+        ErrorKind::DatabaseNotFound => 10072,
+        _ => 40000,
+    }
+}
+
+/// PyHive and impyla break on any version but the one they asked for.
+pub(super) fn agreed_version(request: &TOpenSessionReq) -> TProtocolVersion {
+    request.client_protocol.clamp(TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V1, NEWEST_VERSION)
+}
+
+/// Clients that ignore the status would poll for ever, or crash, on a reply with no state.
+pub(super) fn status_of_unknown_operation(status: TStatus) -> TGetOperationStatusResp {
+    let TStatus { sql_state, error_code, error_message, .. } = status.clone();
+    let state = TOperationState::ERROR_STATE;
+    TGetOperationStatusResp::new(
+        status,
+        state,
+        sql_state,
+        error_code,
+        error_message,
+        None,
+        None,
+        None,
+        false,
+        None,
+        None,
+    )
+}
+
+pub(super) fn epoch_millis(time: SystemTime) -> i64 {
+    time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64
+}
+
+impl Caller {
+    pub fn on_socket(gateway: Arc<Gateway>, user: Option<String>) -> Self {
+        let sessions = gateway.settings().server.close_session_on_disconnect.then(Vec::new);
+        Self { gateway, user, sessions }
+    }
+
+    pub fn over_http(gateway: Arc<Gateway>, user: Option<String>) -> Self {
+        Self { gateway, user, sessions: None }
+    }
+
+    pub async fn open_session(&mut self, request: TOpenSessionReq) -> Result<TOpenSessionResp> {
+        let version = agreed_version(&request);
+        let mut configuration = request.configuration.unwrap_or_default();
+        let database = configuration.remove("use:database");
+        let catalog = configuration.remove("use:catalog");
+        let users = [configuration.remove("hive.server2.proxy.user"), self.user.clone(), request.username];
+        let user = users.into_iter().flatten().find(|user| !user.is_empty()).unwrap_or_else(|| "anonymous".into());
+        let settings =
+            configuration.into_iter().map(|(key, value)| (key.strip_prefix("set:").unwrap_or(&key).to_owned(), value));
+        let client = Client { protocol_version: version.0, is_jdbc: database.is_some() };
+        let login = Login { user, client, catalog, database, settings: settings.collect() };
+        let session = self.gateway.open_session(login).await?;
+        self.sessions.iter_mut().for_each(|sessions| sessions.push(session));
+        // JDBC reads the map unchecked. It stays empty, since a fetch size here would override the user's.
+        Ok(TOpenSessionResp::new(success(), version, Some(session.into()), BTreeMap::new()))
+    }
+
+    pub fn close_session(&mut self, request: &TCloseSessionReq) -> Result<()> {
+        let session = Handle::from(&request.session_handle);
+        self.gateway.close_session(session)?;
+        self.sessions.iter_mut().for_each(|sessions| sessions.retain(|open| open.id != session.id));
+        Ok(())
+    }
+
+    pub fn set_client_info(&self, request: &TSetClientInfoReq) -> Result<()> {
+        self.gateway.session((&request.session_handle).into()).map(drop)
+    }
+
+    pub async fn info(&self, request: TGetInfoReq) -> Result<TGetInfoResp> {
+        let session = self.gateway.session((&request.session_handle).into())?;
+        let text = |text: &str| TGetInfoValue::StringValue(text.to_owned());
+        let value = match request.info_type {
+            TGetInfoType::CLI_DBMS_NAME | TGetInfoType::CLI_SERVER_NAME => text(PRODUCT),
+            TGetInfoType::CLI_DBMS_VER => text(env!("CARGO_PKG_VERSION")),
+            TGetInfoType::CLI_ODBC_KEYWORDS => text(crate::sql::KEYWORDS),
+            TGetInfoType::CLI_USER_NAME => text(session.user()),
+            TGetInfoType::CLI_IDENTIFIER_QUOTE_CHAR => text("`"),
+            TGetInfoType::CLI_SEARCH_PATTERN_ESCAPE => text("\\"),
+            TGetInfoType::CLI_MAX_COLUMN_NAME_LEN
+            | TGetInfoType::CLI_MAX_SCHEMA_NAME_LEN
+            | TGetInfoType::CLI_MAX_TABLE_NAME_LEN => TGetInfoValue::LenValue(MAX_NAME_LENGTH),
+            TGetInfoType(other) => bail!(Unsupported, "GetInfo has no answer for the type {other}."),
+        };
+        Ok(TGetInfoResp::new(success(), value))
+    }
+
+    pub async fn execute(&self, request: TExecuteStatementReq) -> Result<TOperationHandle> {
+        let overlay = request.conf_overlay.unwrap_or_default();
+        let timeout =
+            request.query_timeout.filter(|seconds| *seconds > 0).map(|seconds| Duration::from_secs(seconds as u64));
+        let text = kyuubi_statement(&overlay).unwrap_or(request.statement);
+        let wait = if request.run_async == Some(true) { Wait::UntilPlanned } else { Wait::UntilFinished };
+        let submission = Submission { text, overlay, timeout };
+        let operation = self.gateway.execute((&request.session_handle).into(), submission, wait).await?;
+        Ok(operation_handle(&operation, TOperationType::EXECUTE_STATEMENT))
+    }
+
+    pub async fn operation_status(&self, request: TGetOperationStatusReq) -> Result<TGetOperationStatusResp> {
+        let operation = self.gateway.operation((&request.operation_handle).into())?;
+        let wants_table = request.get_progress_update == Some(true) && progress_table::is_shown(&operation);
+        let state = if operation.is_from_dbt() {
+            operation.wait_for_news(DBT_POLL_HOLD, false).await
+        } else {
+            operation.wait_for_news(POLL_HOLD, wants_table).await
+        };
+        let (wire_state, completed, error) = match &state {
+            // Superset stops waiting at PENDING, so a queued statement is RUNNING too.
+            State::Planning | State::Queued | State::Running => (TOperationState::RUNNING_STATE, None, None),
+            State::Streaming { since: at } | State::Ended { at, outcome: Ok(()) } => {
+                (TOperationState::FINISHED_STATE, Some(*at), None)
+            }
+            State::Ended { at, outcome: Err(error) } => {
+                let state = match error.kind() {
+                    ErrorKind::Canceled => TOperationState::CANCELED_STATE,
+                    // impyla's IDL has neither this state, on which it crashes, nor the request's timeout.
+                    ErrorKind::TimedOut if operation.own_timeout().is_some() || operation.client().is_jdbc => {
+                        TOperationState::TIMEDOUT_STATE
+                    }
+                    _ => TOperationState::ERROR_STATE,
+                };
+                (state, Some(*at), Some(error))
+            }
+        };
+        Ok(TGetOperationStatusResp {
+            status: success(),
+            operation_state: Some(wire_state),
+            sql_state: error.map(|error| error.kind().sql_state().to_owned()),
+            error_code: error.map(hive_code),
+            error_message: error.map(Error::to_string),
+            task_status: None,
+            operation_started: Some(epoch_millis(operation.started_at())),
+            operation_completed: completed.map(epoch_millis),
+            has_result_set: Some(operation.has_rows()),
+            progress_update_response: wants_table.then(|| progress_table::frame(&operation, wire_state)).flatten(),
+            num_modified_rows: None,
+        })
+    }
+
+    pub fn query_id(&self, request: &TGetQueryIdReq) -> TGetQueryIdResp {
+        let operation = self.gateway.operation((&request.operation_handle).into());
+        // The reply has no status. An empty id means that the operation is closed.
+        TGetQueryIdResp::new(operation.map(|operation| operation.handle().id.to_string()).unwrap_or_default())
+    }
+
+    pub async fn result_metadata(&self, request: TGetResultSetMetadataReq) -> Result<TGetResultSetMetadataResp> {
+        let operation = self.gateway.operation((&request.operation_handle).into())?;
+        let version = TProtocolVersion(operation.client().protocol_version);
+        Ok(TGetResultSetMetadataResp::new(success(), schema::table_schema(&operation.columns(), version)))
+    }
+
+    /// Appends a `TFetchResultsResp`.
+    pub async fn fetch(&self, request: TFetchResultsReq, reply: &mut Vec<u8>) -> Result<()> {
+        let operation = self.gateway.operation((&request.operation_handle).into())?;
+        let orientation = match request.orientation {
+            TFetchOrientation::FETCH_NEXT => Orientation::Next,
+            TFetchOrientation::FETCH_FIRST => Orientation::First,
+            _ => bail!(Unsupported, "Only FETCH_NEXT and FETCH_FIRST are supported."),
+        };
+        let max_rows = usize::try_from(request.max_rows).ok().filter(|rows| *rows > 0).unwrap_or(usize::MAX);
+        let version = TProtocolVersion(operation.client().protocol_version);
+        let writer = RowSetWriter { version, zone: operation.options().time_zone };
+        match request.fetch_type.unwrap_or(0) {
+            0 => {
+                let columns = operation.columns();
+                operation.fetch_rows(orientation, max_rows, |batches| writer.write_page(&columns, batches, reply)).await
+            }
+            1 => writer.write_lines(operation.fetch_log(orientation, max_rows), reply),
+            other => bail!(BadRequest, "The fetch type is {other}, but only 0 (rows) and 1 (the log) exist."),
+        }
+    }
+
+    pub fn cancel(&self, request: &TCancelOperationReq) -> Result<()> {
+        self.gateway.operation((&request.operation_handle).into())?.cancel("its client");
+        Ok(())
+    }
+
+    /// Succeeds for an unknown handle too: PyHive and JDBC close a cursor's last operation before its
+    /// next statement, which an error here would fail.
+    pub fn close_operation(&self, request: &TCloseOperationReq) -> Result<()> {
+        self.gateway.close_operation((&request.operation_handle).into());
+        Ok(())
+    }
+
+    async fn catalog_call(
+        &self,
+        session: &TSessionHandle,
+        kind: TOperationType,
+        call: CatalogCall,
+    ) -> Result<TOperationHandle> {
+        Ok(operation_handle(&*self.gateway.call_catalog(session.into(), call).await?, kind))
+    }
+
+    pub async fn catalogs(&self, request: TGetCatalogsReq) -> Result<TOperationHandle> {
+        self.catalog_call(&request.session_handle, TOperationType::GET_CATALOGS, CatalogCall::Catalogs).await
+    }
+
+    pub async fn schemas(&self, request: TGetSchemasReq) -> Result<TOperationHandle> {
+        let call = CatalogCall::Schemas { schemas: Pattern::jdbc(request.schema_name)? };
+        self.catalog_call(&request.session_handle, TOperationType::GET_SCHEMAS, call).await
+    }
+
+    pub async fn table_types(&self, request: TGetTableTypesReq) -> Result<TOperationHandle> {
+        self.catalog_call(&request.session_handle, TOperationType::GET_TABLE_TYPES, CatalogCall::TableTypes).await
+    }
+
+    pub async fn tables(&self, request: TGetTablesReq) -> Result<TOperationHandle> {
+        let (schemas, tables) = (Pattern::jdbc(request.schema_name)?, Pattern::jdbc(request.table_name)?);
+        let call = CatalogCall::Tables { schemas, tables, types: request.table_types.unwrap_or_default() };
+        self.catalog_call(&request.session_handle, TOperationType::GET_TABLES, call).await
+    }
+
+    pub async fn columns(&self, request: TGetColumnsReq) -> Result<TOperationHandle> {
+        let (schemas, tables) = (Pattern::jdbc(request.schema_name)?, Pattern::jdbc(request.table_name)?);
+        let call = CatalogCall::Columns { schemas, tables, columns: Pattern::jdbc(request.column_name)? };
+        self.catalog_call(&request.session_handle, TOperationType::GET_COLUMNS, call).await
+    }
+
+    pub async fn functions(&self, request: TGetFunctionsReq) -> Result<TOperationHandle> {
+        let call = CatalogCall::Functions { names: Pattern::jdbc(Some(request.function_name))? };
+        self.catalog_call(&request.session_handle, TOperationType::GET_FUNCTIONS, call).await
+    }
+
+    pub async fn type_info(&self, request: TGetTypeInfoReq) -> Result<TOperationHandle> {
+        self.catalog_call(&request.session_handle, TOperationType::GET_TYPE_INFO, CatalogCall::TypeInfo).await
+    }
+
+    /// The two calls about keys have no operation type of their own. Hive and Kyuubi send this one too.
+    pub async fn primary_keys(&self, request: TGetPrimaryKeysReq) -> Result<TOperationHandle> {
+        self.catalog_call(&request.session_handle, TOperationType::GET_FUNCTIONS, CatalogCall::PrimaryKeys).await
+    }
+
+    pub async fn cross_reference(&self, request: TGetCrossReferenceReq) -> Result<TOperationHandle> {
+        self.catalog_call(&request.session_handle, TOperationType::GET_FUNCTIONS, CatalogCall::CrossReference).await
+    }
+}
+
+/// Kyuubi's JDBC driver gets and sets the catalog and the schema through overlay keys, beside a text that is not SQL.
+fn kyuubi_statement(overlay: &BTreeMap<String, String>) -> Option<String> {
+    overlay.iter().find_map(|(key, name)| {
+        let quoted = || format!("`{}`", name.replace('`', "``"));
+        match key.strip_prefix("kyuubi.operation.")? {
+            "get.current.catalog" => Some("SELECT current_catalog()".into()),
+            "get.current.database" => Some("SELECT current_database()".into()),
+            "set.current.catalog" => Some(format!("SET CATALOG {}", quoted())),
+            "set.current.database" => Some(format!("USE {}", quoted())),
+            _ => None,
+        }
+    })
+}

@@ -1,0 +1,49 @@
+//! The SASL negotiation that JDBC and PyHive open with, even when there is no authentication.
+
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+use crate::error::{Error, Result, bail};
+
+const START: u8 = 1;
+const OK: u8 = 2;
+const BAD: u8 = 3;
+const COMPLETE: u8 = 5;
+/// Above any Kerberos ticket, so that such a client is told why it is refused.
+const MAX_PAYLOAD: u32 = 128 << 10;
+
+pub(super) const SUCCESS: [u8; 5] = [COMPLETE, 0, 0, 0, 0];
+
+/// Reads the client's two messages, and returns its user name.
+pub(super) async fn read_login(stream: &mut (impl AsyncRead + Unpin)) -> Result<String> {
+    let mechanism = read_message(stream, &[START]).await?;
+    if mechanism != b"PLAIN" {
+        let mechanism = String::from_utf8_lossy(&mechanism[..mechanism.len().min(20)]);
+        bail!(
+            Unsupported,
+            "The SASL mechanism {mechanism:?} is not supported: Tailgate has no Kerberos or delegation tokens. \
+             Connect with PLAIN, which means with no principal in the JDBC URL."
+        );
+    }
+    // Java ends with COMPLETE, and Python, Go and Node with OK.
+    let credentials = read_message(stream, &[OK, COMPLETE]).await?;
+    match str::from_utf8(&credentials).map(|text| text.splitn(3, '\0').collect::<Vec<_>>()).as_deref() {
+        Ok([_, user, _password]) => Ok((*user).to_owned()),
+        _ => bail!(Unauthenticated, "The SASL PLAIN message is not an identity, a user and a password in UTF-8."),
+    }
+}
+
+pub(super) fn refusal(error: &Error) -> Vec<u8> {
+    let text = error.to_string();
+    [&[BAD][..], &(text.len() as u32).to_be_bytes(), text.as_bytes()].concat()
+}
+
+async fn read_message(stream: &mut (impl AsyncRead + Unpin), expected: &[u8]) -> Result<Vec<u8>> {
+    let lost = |cause| Error::io("read the SASL negotiation", cause);
+    let (status, length) = (stream.read_u8().await.map_err(lost)?, stream.read_u32().await.map_err(lost)?);
+    if !expected.contains(&status) || length > MAX_PAYLOAD {
+        bail!(BadRequest, "A SASL message of status {status} and {length} bytes has no place in the negotiation.");
+    }
+    let mut payload = vec![0; length as usize];
+    stream.read_exact(&mut payload).await.map_err(lost)?;
+    Ok(payload)
+}

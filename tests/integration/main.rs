@@ -1,0 +1,14 @@
+//! Tests of the built binary over real sockets. They are one test binary, so that it is linked once.
+
+mod bad_input;
+mod catalog_calls;
+mod client;
+mod command_line;
+mod lifetimes;
+mod logs;
+mod progress;
+mod results;
+mod server;
+mod sql_cases;
+mod statements;
+mod transports;
