@@ -1,0 +1,60 @@
+"""Tailgate and Spark Thrift Server, each on a free loopback port with a temporary home."""
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from harness import PEER, TARGET
+from harness.programs import started
+from harness.waiting import wait_for
+
+HOST = "127.0.0.1"
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    pid: int
+
+    @property
+    def address(self) -> str:
+        return f"{HOST}:{self.port}"
+
+    @property
+    def jdbc_url(self) -> str:
+        return f"jdbc:hive2://{self.address}/default"
+
+
+@contextmanager
+def tailgate(*arguments: str | Path) -> Iterator[Server]:
+    """`tailgate serve` from $TAILGATE_BINARY, or else from Cargo's dev build."""
+    binary = os.environ.get("TAILGATE_BINARY", TARGET / "debug/tailgate")
+    with (
+        TemporaryDirectory(prefix="tailgate-home-") as home,
+        started(binary, "serve", "--port", "0", "--home", home, *arguments) as program,
+    ):
+        announcement = program.expect(r"Tailgate \S+ is listening at jdbc:hive2://localhost:(\d+)\n")
+        yield Server(int(announcement[1]), program.process.pid)
+
+
+@contextmanager
+def spark() -> Iterator[Server]:
+    with socket.create_server((HOST, 0)) as placeholder:
+        port = placeholder.getsockname()[1]
+    with TemporaryDirectory(prefix="spark-home-") as home, started(PEER, "serve", str(port), home) as program:
+
+        def is_listening() -> bool:
+            if program.process.poll() is not None:
+                raise ChildProcessError(complaint())
+            with socket.socket() as probe:
+                return probe.connect_ex((HOST, port)) == 0
+
+        def complaint() -> str:
+            return f"Spark Thrift Server did not start:\n{program.output}"
+
+        wait_for(is_listening, complaint)
+        yield Server(port, program.process.pid)
