@@ -58,3 +58,6 @@ def spark() -> Iterator[Server]:
 
         wait_for(is_listening, complaint)
         yield Server(port, program.process.pid)
+        # Spark removes its scratch folders only when it is asked to stop.
+        program.process.terminate()
+        program.process.wait()

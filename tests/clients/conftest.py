@@ -8,11 +8,12 @@ pytest.register_assert_rewrite("beeline")
 
 @pytest.fixture(scope="session", autouse=True)
 def _client_environment(tmp_path_factory):
-    """Keeps the clients apart from the locale, the time zone, the proxy and the beeline settings of this user."""
+    """Keeps the clients apart from the locale, the time zone, the proxy and the files of this user."""
     home = tmp_path_factory.mktemp("user")
     with pytest.MonkeyPatch.context() as environment:
         environment.setenv("LC_ALL", "C.UTF-8")
         environment.setenv("TZ", "UTC")
+        environment.setenv("TMUX_TMPDIR", str(home))
         environment.setenv("no_proxy", servers.HOST)
         # A short-lived JVM starts faster without the optimising compiler.
         environment.setenv("JDK_JAVA_OPTIONS", f"-Duser.home={home} -XX:TieredStopAtLevel=1")

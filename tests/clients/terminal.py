@@ -1,8 +1,8 @@
 """A real terminal, which interprets cursor movements and turns Ctrl-C into a signal."""
 
 import re
+import secrets
 import subprocess
-import uuid
 from contextlib import contextmanager
 
 from harness.waiting import wait_for
@@ -10,7 +10,7 @@ from harness.waiting import wait_for
 
 class Terminal:
     def __init__(self):
-        self._socket = f"tailgate-test-{uuid.uuid4().hex}"
+        self._socket = f"tailgate-{secrets.token_hex(4)}"
 
     def tmux(self, *arguments):
         command = ["tmux", "-u", "-L", self._socket, "-f", "/dev/null", *arguments]

@@ -25,6 +25,11 @@ def jvm():
 def test_jdbc(jvm, server, transport, check):
     request = f"{check} {jdbc_url(server, transport)}"
     print(request, file=jvm.stdin, flush=True)
-    verdict = jvm.stdout.readline().rstrip()
+    try:
+        verdict = jvm.stdout.readline().rstrip()
+    except pytest.fail.Exception:
+        # This check has timed out, and the later ones would each wait behind it.
+        jvm.kill()
+        raise
     if verdict != f"{request} passed":
         pytest.fail(verdict.replace("\f", "\n") or "The JVM has exited.", pytrace=False)

@@ -65,6 +65,7 @@ def test_a_running_query_has_a_log_and_a_progress_table_and_can_be_canceled(serv
     assert 0 < progress.progressedPercentage < 1
     assert "range" in stages[0]["STAGES"]
     assert int(stages[0]["RUNNING"]) > 0
+    assert {stage["PROGRESS"] for stage in stages} == {"0%"}
 
     cursor.cancel()
     assert cursor.poll().operationState == TOperationState.CANCELED_STATE
