@@ -12,6 +12,9 @@ pub struct Limit {
 
 pub const TOKENS: Limit = Limit { most: 4_000_000, what: "tokens" };
 pub const DEPTH: Limit = Limit { most: 1_000, what: "levels of nested expressions, subqueries and views" };
+/// DataFusion's planning time grows faster than these two depths do.
+pub const CALL_DEPTH: Limit = Limit { most: 300, what: "levels of nested function calls" };
+pub const SUBQUERY_DEPTH: Limit = Limit { most: 8, what: "levels of subqueries inside expressions" };
 pub const CHAIN: Limit = Limit { most: 10_000, what: "terms in one chain of AND, OR or set operators" };
 pub const BACKTRACKING: Limit =
     Limit { most: 20_000_000, what: "tokens, counting a subquery once for each way to read its parentheses" };
@@ -24,7 +27,8 @@ pub const EXPRESSIONS: Limit =
     Limit { most: 2_000_000, what: "expressions and columns, counting a view or a WITH query each time it is used" };
 pub const REPEATED_TERMS: Limit = Limit { most: 50_000, what: "terms in an expression that is evaluated twice" };
 pub const GROUPING_SETS: Limit = Limit { most: 4_096, what: "grouping sets" };
-pub const VALUE_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in the results of one call over one batch" };
+pub const VALUE_BYTES: Limit =
+    Limit { most: 256 << 20, what: "bytes of text from one function call on one batch of rows" };
 
 impl Limit {
     pub fn check(&self, count: usize) -> Result<()> {

@@ -14,8 +14,9 @@ use datafusion::logical_expr::{AggregateUDF, Operator, WindowUDF, cast};
 use super::{Build, Call, Function, Kind, MANY};
 use crate::error::{Result, bail};
 use crate::sql::data_type::array_of;
-use crate::sql::kernels::decimal::digits;
-use crate::sql::kernels::sum::CheckedSum;
+use crate::sql::kernels::decimal::{self, digits};
+use crate::sql::kernels::sort_key;
+use crate::sql::kernels::sum::{CheckedSum, sliding_sum};
 use crate::sql::typed::Typed;
 use crate::sql::typed::arithmetic::Arithmetic;
 use crate::sql::typed::coercion::{is_decimal, require_ordered};
@@ -52,20 +53,20 @@ pub const FUNCTIONS: &[Function] = &[
     aggregate("bit_xor(integer) - The bits set in an odd number of values.", 1..=1,
         |call| bitwise(call, bits::bit_xor_udaf())),
     aggregate("stddev(number) - The standard deviation of a sample.", 1..=1,
-        |call| of_type(call, Float64, stddev::stddev_udaf())),
-    aggregate("stddev_samp(number) - The same as `stddev`.", 1..=1, |call| of_type(call, Float64, stddev::stddev_udaf())),
+        |call| statistic(call, stddev::stddev_udaf())),
+    aggregate("stddev_samp(number) - The same as `stddev`.", 1..=1, |call| statistic(call, stddev::stddev_udaf())),
     aggregate("stddev_pop(number) - The standard deviation of a population.", 1..=1,
-        |call| of_type(call, Float64, stddev::stddev_pop_udaf())),
+        |call| statistic(call, stddev::stddev_pop_udaf())),
     aggregate("variance(number) - The variance of a sample.", 1..=1,
-        |call| of_type(call, Float64, variance::var_samp_udaf())),
+        |call| statistic(call, variance::var_samp_udaf())),
     aggregate("var_samp(number) - The same as `variance`.", 1..=1,
-        |call| of_type(call, Float64, variance::var_samp_udaf())),
+        |call| statistic(call, variance::var_samp_udaf())),
     aggregate("var_pop(number) - The variance of a population.", 1..=1,
-        |call| of_type(call, Float64, variance::var_pop_udaf())),
+        |call| statistic(call, variance::var_pop_udaf())),
     aggregate("covar_samp(x, y) - The covariance of a sample.", 2..=2,
-        |call| of_type(call, Float64, covariance::covar_samp_udaf())),
+        |call| statistic(call, covariance::covar_samp_udaf())),
     aggregate("covar_pop(x, y) - The covariance of a population.", 2..=2,
-        |call| of_type(call, Float64, covariance::covar_pop_udaf())),
+        |call| statistic(call, covariance::covar_pop_udaf())),
     aggregate("collect_list(value) - An array of the values that are not NULL.", 1..=1, collect),
     aggregate("array_agg(value) - The same as `collect_list`.", 1..=1, collect),
     aggregate("collect_set(value) - An array of the distinct values that are not NULL, in any order.", 1..=1, |call| {
@@ -81,6 +82,14 @@ pub const FUNCTIONS: &[Function] = &[
 fn of_type(mut call: Call, data_type: DataType, function: Arc<AggregateUDF>) -> Result<Typed> {
     let arguments = call.rest_as(std::slice::from_ref(&data_type))?;
     call.over_rows(function, arguments, data_type)
+}
+
+/// DataFusion takes a row out of a frame by subtracting it, which loses digits and keeps a NaN for good.
+fn statistic(call: Call, function: Arc<AggregateUDF>) -> Result<Typed> {
+    if call.is_sliding {
+        bail!(Unsupported, "{} is supported only in frames that start at UNBOUNDED PRECEDING.", call.name);
+    }
+    of_type(call, Float64, function)
 }
 
 fn bitwise(call: Call, function: Arc<AggregateUDF>) -> Result<Typed> {
@@ -121,12 +130,11 @@ fn sum(mut call: Call) -> Result<Typed> {
     let value = call.rules.number(call.next(), call.name)?;
     match value.data_type {
         Decimal128(precision, scale) => {
-            let total = exact_total(&call, value)?;
-            // The cast is also the check of the precision, so it is made even from 38 digits to 38.
-            call.rules
-                .cast(Typed { data_type: Decimal128(39, scale), ..total }, &Decimal128((precision + 10).min(38), scale))
+            let output = Decimal128((precision + 10).min(38), scale);
+            Ok(Typed::kernel("fit", output, [exact_total(&call, value)?], decimal::fit))
         }
         _ if value.data_type.is_integer() => exact_total(&call, call.rules.cast(value, &Int64)?),
+        _ if call.is_sliding => floating_total(&call, value, sliding_sum()),
         _ => floating_total(&call, value, sum::sum_udaf()),
     }
 }
@@ -139,6 +147,10 @@ fn floating_total(call: &Call, value: Typed, function: Arc<AggregateUDF>) -> Res
 
 fn average(mut call: Call) -> Result<Typed> {
     let value = call.rules.number(call.next(), call.name)?;
+    if call.is_sliding && !is_decimal(&value.data_type) {
+        let count = count_of(&call, value.repeat()?)?;
+        return call.rules.arithmetic(Arithmetic::Divide, floating_total(&call, value, sliding_sum())?, count);
+    }
     let Decimal128(precision, scale) = value.data_type else {
         return floating_total(&call, value, average::avg_udaf());
     };
@@ -154,7 +166,14 @@ fn extreme(mut call: Call, function: Arc<AggregateUDF>) -> Result<Typed> {
     let value = call.next();
     require_ordered(&value.data_type, "compared")?;
     let (data_type, detail) = (value.data_type.clone(), value.detail);
-    Ok(Call { is_distinct: false, ..call }.over_rows(function, vec![value], data_type)?.with_detail(detail))
+    let call = Call { is_distinct: false, ..call };
+    let key_type = match data_type {
+        _ if data_type.is_floating() => Int64,
+        _ if data_type.is_nested() => DataType::Binary,
+        _ => return Ok(call.over_rows(function, vec![value], data_type)?.with_detail(detail)),
+    };
+    let key = Typed::kernel("sort_key", key_type.clone(), [value], sort_key::encode);
+    Ok(Typed::kernel("from_sort_key", data_type, [call.over_rows(function, vec![key], key_type)?], sort_key::decode))
 }
 
 fn first(call: Call) -> Result<Typed> {

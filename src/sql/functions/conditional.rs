@@ -1,5 +1,7 @@
 //! Functions that choose between values, convert them or fail.
 
+use std::sync::Arc;
+
 use datafusion::arrow::datatypes::DataType::{self, Boolean, Float64, Null};
 use datafusion::arrow::datatypes::Float64Type;
 use datafusion::functions::core;
@@ -9,7 +11,7 @@ use super::{Call, Function, MANY, scalar};
 use crate::error::{Result, bail};
 use crate::sql::kernels::Kernel;
 use crate::sql::typed::Typed;
-use crate::sql::typed::coercion::require_ordered;
+use crate::sql::typed::coercion::{is_interval, require_ordered};
 use crate::values::types::{self, STRING};
 
 #[rustfmt::skip]
@@ -32,7 +34,8 @@ pub const FUNCTIONS: &[Function] = &[
     scalar("isnotnull(value) - Whether the value is not NULL.", 1..=1,
         |mut call| Ok(Typed::boolean(call.next().expr.is_not_null()))),
     scalar("isnan(number) - Whether the number is NaN.", 1..=1, is_nan),
-    scalar("greatest(a, b, ...) - The largest value that is not NULL.", 2..=MANY, |call| extreme(call, core::greatest())),
+    scalar("greatest(a, b, ...) - The largest value that is not NULL.", 2..=MANY,
+        |call| extreme(call, core::greatest())),
     scalar("least(a, b, ...) - The smallest value that is not NULL.", 2..=MANY, |call| extreme(call, core::least())),
     scalar("raise_error(message) - Fails the statement with the message.", 1..=1,
         |mut call| Ok(failure(call.next_as(&STRING)?))),
@@ -42,7 +45,7 @@ pub const FUNCTIONS: &[Function] = &[
         call.rules.case(vec![condition.expr], vec![Typed::null(), failure(message)], call.name)
     }),
     scalar("typeof(value) - The name of the value's type.", 1..=1, |mut call| match call.next() {
-        value if crate::sql::typed::coercion::is_interval(&value.data_type) => call.mismatch(&value),
+        value if is_interval(&value.data_type) => call.mismatch(&value),
         value => Ok(Typed::string(value.type_name())),
     }),
     scalar("boolean(value) - The value cast to BOOLEAN.", 1..=1, |call| cast(call, Boolean)),
@@ -73,7 +76,7 @@ fn is_nan(call: Call) -> Result<Typed> {
     Ok(Typed::boolean(unknown_for_null.expr.is_true()))
 }
 
-fn extreme(call: Call, function: std::sync::Arc<ScalarUDF>) -> Result<Typed> {
+fn extreme(call: Call, function: Arc<ScalarUDF>) -> Result<Typed> {
     let (values, data_type) = call.rules.unify_alike(call.arguments, call.name)?;
     require_ordered(&data_type, "compared")?;
     Ok(if data_type == Null { Typed::null() } else { Typed::library(function, data_type, values) })

@@ -19,7 +19,8 @@ use crate::values::types::{self, CALENDAR_INTERVAL, STRING, TIMESTAMP_NTZ, YEAR_
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    scalar("current_date() - The date at the start of the statement.", 0..=0, |call| call.rules.cast(now(&call), &Date32)),
+    scalar("current_date() - The date at the start of the statement.", 0..=0,
+        |call| call.rules.cast(now(&call), &Date32)),
     scalar("current_timestamp() - The instant at the start of the statement.", 0..=0, |call| Ok(now(&call))),
     scalar("now() - The same as `current_timestamp`.", 0..=0, |call| Ok(now(&call))),
     scalar("year(date) - The year.", 1..=1, |call| part(call, "year")),
@@ -47,7 +48,8 @@ pub const FUNCTIONS: &[Function] = &[
         let (date, months) = (call.next_as(&Date32)?, reinterpret(call.next_as(&Int32)?, YEAR_MONTH_INTERVAL));
         call.rules.arithmetic(Arithmetic::Add, date, months)
     }),
-    scalar("last_day(date) - The last day of the date's month.", 1..=1, |call| call.kernel(&[Date32], Date32, last_day)),
+    scalar("last_day(date) - The last day of the date's month.", 1..=1,
+        |call| call.kernel(&[Date32], Date32, last_day)),
     scalar("trunc(date, unit) - The first day of the date's year, quarter, month or week.", 2..=2,
         |call| call.kernel(&[Date32, STRING], Date32, truncate_dates)),
     scalar("date_trunc(unit, timestamp) - The start of the timestamp's year, day, hour or other unit.", 2..=2, |call| {
@@ -56,13 +58,15 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     scalar("make_date(year, month, day) - The date with those fields.", 3..=3,
         |call| call.kernel(&[Int32], Date32, make_date)),
-    scalar("make_interval([years, months, weeks, days, hours, minutes, seconds]) - A calendar interval.", 0..=7, |call| {
+    scalar("make_interval([years, months, weeks, days, hours, minutes, seconds]) - A calendar interval.",
+        0..=7, |call| {
         let call = (0..7).fold(call, |call, position| call.or_default(position, Typed::constant(0)));
         call.kernel(&[Int32, Int32, Int32, Int32, Int32, Int32, Decimal128(18, 6)], CALENDAR_INTERVAL, make_interval)
     }),
     scalar("to_date(value) - The value cast to DATE.", 1..=1, |call| cast(call, Date32)),
     scalar("to_timestamp(value) - The value cast to TIMESTAMP.", 1..=1, |call| cast(call, types::timestamp())),
-    scalar("unix_timestamp([timestamp]) - The seconds since 1970 of a date or a timestamp, by default now.", 0..=1, |call| {
+    scalar("unix_timestamp([timestamp]) - The seconds since 1970 of a date or a timestamp, by default now.",
+        0..=1, |call| {
         let now = now(&call);
         unix_seconds(call.or_default(0, now))
     }),

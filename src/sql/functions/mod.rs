@@ -130,6 +130,8 @@ pub(super) struct Call<'a> {
     pub is_distinct: bool,
     pub ignores_nulls: bool,
     pub is_windowed: bool,
+    /// Whether rows leave the window's frame as well as enter it.
+    pub is_sliding: bool,
     /// Returns a reference to the result.
     pub set_aside: &'a dyn Fn(OverRows) -> Result<Expr>,
 }
@@ -172,6 +174,8 @@ impl Call<'_> {
         output: DataType,
     ) -> Result<Typed> {
         let (is_distinct, ignores_nulls) = (self.is_distinct, self.ignores_nulls);
+        let with_one_zero = |value: Typed| if is_distinct { value.with_one_zero() } else { Ok(value) };
+        let arguments = arguments.into_iter().map(with_one_zero).collect::<Result<_>>()?;
         let call =
             OverRows { function: function.into(), arguments: expressions(arguments), is_distinct, ignores_nulls };
         Ok(Typed::new((self.set_aside)(call)?, output))

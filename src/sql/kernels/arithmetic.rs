@@ -77,3 +77,7 @@ pub fn remainder(batch: &Batch) -> Result<ArrayRef> {
         float: |a, b| (b != 0.0).then(|| a % b),
         decimal: decimal::remainder)
 }
+
+pub fn xor(batch: &Batch) -> Result<ArrayRef> {
+    batch.zip::<Int64Type, Int64Type>(|a, b| Some(a ^ b), |_| overflow(batch.output))
+}

@@ -149,3 +149,26 @@ pub fn to_double(unscaled: i128, scale: i32) -> f64 {
     }
     format!("{unscaled}e{}", -scale).parse().expect("digits with an exponent are a float")
 }
+
+/// The same values, checked against the result's precision.
+pub fn fit(batch: &Batch) -> Result<ArrayRef> {
+    let (values, fit) = (batch.values::<Decimal128Type>(0), fitting(batch.output));
+    batch.primitives::<Decimal128Type>(|row| fit(Some(values.at(row))).ok_or_else(|| overflow(batch.output)))
+}
+
+/// Rewrites a decimal's plain text as Java's `toString` would: below a millionth, with an exponent.
+pub fn scientific_text(batch: &Batch) -> Result<ArrayRef> {
+    let texts = batch.strings(0);
+    batch.texts(|row, out| {
+        let text = texts.at(row);
+        match text.split_once("0.000000") {
+            Some((sign @ ("" | "-"), rest)) if !rest.is_empty() => {
+                let zeros = rest.find(|digit| digit != '0').unwrap_or(rest.len() - 1);
+                let (first, others) = rest[zeros..].split_at(1);
+                *out = format!("{sign}{first}{}{others}E-{}", if others.is_empty() { "" } else { "." }, zeros + 7);
+            }
+            _ => out.push_str(text),
+        }
+        Ok(())
+    })
+}

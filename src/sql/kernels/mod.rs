@@ -10,6 +10,7 @@ pub mod decimal;
 pub mod nested;
 pub mod parse;
 pub mod pattern;
+pub mod sort_key;
 pub mod sum;
 
 use std::hash::{Hash, Hasher};
@@ -23,7 +24,7 @@ use datafusion::arrow::buffer::NullBuffer;
 use datafusion::arrow::compute::take;
 use datafusion::arrow::datatypes::{ArrowPrimitiveType, DataType};
 use datafusion::common::{Result as DataFusionResult, ScalarValue};
-use datafusion::logical_expr::{ColumnarValue, ScalarFunctionArgs, ScalarUDFImpl, Signature, Volatility};
+use datafusion::logical_expr::{ColumnarValue, Expr, ScalarFunctionArgs, ScalarUDFImpl, Signature, Volatility};
 
 use super::limits;
 use crate::error::{Error, Result};
@@ -94,6 +95,12 @@ impl Hash for Kernel {
 impl ScalarUDFImpl for Kernel {
     fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The default spells out the arguments, and DataFusion asks at every level of an expression each
+    /// time it needs a type, which takes cubic time. Every column that we compute has an alias anyway.
+    fn schema_name(&self, _: &[Expr]) -> DataFusionResult<String> {
+        Ok(format!("{}@{:p}", self.name, self))
     }
 
     fn signature(&self) -> &Signature {

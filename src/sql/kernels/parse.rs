@@ -5,6 +5,18 @@ use chrono::NaiveDate;
 use super::calendar::{self, HOUR, MINUTE, SECOND};
 use crate::values::TimeZone;
 
+/// The short names that Java adds to the time zone database.
+#[rustfmt::skip]
+const SHORT_ZONES: &[(&str, &str)] = &[
+    ("ACT", "Australia/Darwin"), ("AET", "Australia/Sydney"), ("AGT", "America/Argentina/Buenos_Aires"),
+    ("ART", "Africa/Cairo"), ("AST", "America/Anchorage"), ("BET", "America/Sao_Paulo"), ("BST", "Asia/Dhaka"),
+    ("CAT", "Africa/Harare"), ("CNT", "America/St_Johns"), ("CST", "America/Chicago"), ("CTT", "Asia/Shanghai"),
+    ("EAT", "Africa/Addis_Ababa"), ("ECT", "Europe/Paris"), ("IET", "America/Indiana/Indianapolis"),
+    ("IST", "Asia/Kolkata"), ("JST", "Asia/Tokyo"), ("MIT", "Pacific/Apia"), ("NET", "Asia/Yerevan"),
+    ("NST", "Pacific/Auckland"), ("PLT", "Asia/Karachi"), ("PNT", "America/Phoenix"), ("PRT", "America/Puerto_Rico"),
+    ("PST", "America/Los_Angeles"), ("SST", "Pacific/Guadalcanal"), ("VST", "Asia/Ho_Chi_Minh"),
+];
+
 fn trim(text: &str) -> &str {
     text.trim_matches(|character: char| character <= ' ' || character == '\u{7f}')
 }
@@ -120,22 +132,17 @@ pub fn timestamp(text: &str, today: impl FnOnce(Option<TimeZone>) -> Option<i32>
     Some((calendar::midnight(days.or_else(|| today(zone))?).ok()? + time, zone))
 }
 
-/// A region, one of Java's common short names, or an offset such as `Z`, `+2`, `+02:00` or `GMT+8`.
+/// A region, one of Java's short names, or an offset such as `Z`, `+2`, `+02:00` or `GMT+8`.
 pub fn zone(text: &str) -> Option<TimeZone> {
     let offset = ["UTC", "GMT", "UT"].iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text);
     let name = match offset {
         "" | "Z" if !text.is_empty() => "+00:00",
-        "PST" => "America/Los_Angeles",
-        "CST" => "America/Chicago",
-        "JST" => "Asia/Tokyo",
-        "IST" => "Asia/Kolkata",
-        "BST" => "Asia/Dhaka",
         _ if offset.starts_with(['+', '-']) => {
             let (hours, minutes) = offset[1..].split_once(':').unwrap_or((&offset[1..], ""));
             let minutes = if minutes.is_empty() { String::new() } else { format!(":{minutes:0>2}") };
             return format!("{}{hours:0>2}{minutes}", &offset[..1]).parse().ok();
         }
-        _ => text,
+        _ => SHORT_ZONES.iter().find(|(short, _)| *short == text).map_or(text, |(_, region)| region),
     };
     name.parse().ok()
 }

@@ -1,16 +1,19 @@
-//! `sum` of bigints and decimals that fails on overflow, where DataFusion's wraps.
+//! `sum` where DataFusion's is not Spark's: it wraps on overflow, and subtracts floats from a frame.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, LazyLock};
 
 use datafusion::arrow::array::{Array, ArrayRef, AsArray, BooleanArray, PrimitiveArray};
 use datafusion::arrow::buffer::NullBuffer;
 use datafusion::arrow::datatypes::{
-    ArrowNativeTypeOp, ArrowPrimitiveType, DataType, Decimal128Type, Field, FieldRef, Int64Type,
+    ArrowNativeTypeOp, ArrowPrimitiveType, DataType, Decimal128Type, Field, FieldRef, Float64Type, Int64Type,
 };
 use datafusion::common::{Result, ScalarValue};
 use datafusion::logical_expr::function::{AccumulatorArgs, StateFieldsArgs};
 use datafusion::logical_expr::utils::{AggregateOrderSensitivity, format_state_name};
-use datafusion::logical_expr::{Accumulator, AggregateUDFImpl, EmitTo, GroupsAccumulator, Signature, Volatility};
+use datafusion::logical_expr::{
+    Accumulator, AggregateUDF, AggregateUDFImpl, EmitTo, GroupsAccumulator, Signature, Volatility, create_udaf,
+};
 
 use super::arithmetic::overflow;
 
@@ -183,5 +186,51 @@ impl<T: ArrowPrimitiveType + Send> GroupsAccumulator for Totals<T> {
 
     fn size(&self) -> usize {
         self.sums.capacity() * size_of::<T::Native>() + self.seen.capacity()
+    }
+}
+
+/// The sum of doubles over a frame that rows leave.
+pub fn sliding_sum() -> Arc<AggregateUDF> {
+    static FUNCTION: LazyLock<Arc<AggregateUDF>> = LazyLock::new(|| {
+        let (double, new_frame) = (DataType::Float64, |_: AccumulatorArgs| Ok(Box::<Frame>::default() as _));
+        let (input, state) = (vec![double.clone()], Arc::new(vec![double.clone()]));
+        Arc::new(create_udaf("sliding_sum", input, Arc::new(double), Volatility::Immutable, Arc::new(new_frame), state))
+    });
+    FUNCTION.clone()
+}
+
+/// Adds its values afresh for each row, since subtracting one would not undo adding it.
+#[derive(Debug, Default)]
+struct Frame(VecDeque<f64>);
+
+impl Accumulator for Frame {
+    fn update_batch(&mut self, values: &[ArrayRef]) -> Result<()> {
+        self.0.extend(values[0].as_primitive::<Float64Type>().iter().flatten());
+        Ok(())
+    }
+
+    fn retract_batch(&mut self, values: &[ArrayRef]) -> Result<()> {
+        self.0.drain(..values[0].len() - values[0].null_count());
+        Ok(())
+    }
+
+    fn supports_retract_batch(&self) -> bool {
+        true
+    }
+
+    fn merge_batch(&mut self, states: &[ArrayRef]) -> Result<()> {
+        self.update_batch(states)
+    }
+
+    fn state(&mut self) -> Result<Vec<ScalarValue>> {
+        Ok(vec![self.evaluate()?])
+    }
+
+    fn evaluate(&mut self) -> Result<ScalarValue> {
+        Ok(self.0.iter().copied().reduce(|sum, value| sum + value).into())
+    }
+
+    fn size(&self) -> usize {
+        size_of::<Self>() + self.0.capacity() * size_of::<f64>()
     }
 }

@@ -9,12 +9,13 @@ use datafusion::sql::sqlparser::ast::{
 use super::label::own_name;
 use super::scope::{Calls, Scope, suggestion};
 use super::sources::{parts, spelling};
+use super::window::Window;
 use super::{Resolver, excerpt, reference, refuse};
 use crate::error::{Result, bail};
 use crate::sql::functions::{self, Call, Function, Kind, OverRows, functions};
 use crate::sql::lexer::place;
 use crate::sql::typed::nested::{check_size, structure};
-use crate::sql::typed::{Detail, Typed, contains};
+use crate::sql::typed::{Typed, contains};
 
 pub fn find_function(name: &ObjectName) -> Result<&'static Function> {
     let spelled = spelling(parts(name));
@@ -99,7 +100,10 @@ impl Resolver<'_> {
                 }
                 (None, _) => bail!(Internal, "{} has no window.", function.name),
             };
-            refuse([(call.contains_outer(), "An aggregate or a window over a column of the outer query")])?;
+            refuse([
+                (call.contains_outer(), "An aggregate or a window over a column of the outer query"),
+                (window.is_none() && call.is_volatile(), "A random value inside an aggregate"),
+            ])?;
             let Some(Some(calls)) = calls else { bail!(Internal, "{} is not computed over rows.", function.name) };
             Ok(self.set_aside(call, function.name, calls))
         };
@@ -109,6 +113,7 @@ impl Resolver<'_> {
             is_distinct,
             ignores_nulls,
             is_windowed: over.is_some(),
+            is_sliding: window.as_ref().is_some_and(Window::is_sliding),
             set_aside: &set_aside,
             ..self.plain_call(function, arguments)
         };
@@ -117,7 +122,7 @@ impl Resolver<'_> {
         if args.len() <= 1 && contains(&result.expr, Expr::is_volatile_node) {
             self.random_calls.set(self.random_calls.get() + 1);
         }
-        Ok(if result.detail == Detail::IntegerLiteral { result.with_detail(Detail::None) } else { result })
+        Ok(result.computed())
     }
 
     fn plain_call(&self, function: &Function, arguments: Vec<Typed>) -> Call<'_> {
@@ -129,6 +134,7 @@ impl Resolver<'_> {
             is_distinct: false,
             ignores_nulls: false,
             is_windowed: false,
+            is_sliding: false,
             set_aside: &|_| bail!(Internal, "A scalar function is not computed over rows."),
         }
     }

@@ -12,7 +12,7 @@ use super::{Resolver, excerpt, refuse};
 use crate::error::{Result, bail};
 use crate::sql::typed::arithmetic::Arithmetic;
 use crate::sql::typed::logic::{balance, connect};
-use crate::sql::typed::{Detail, Typed, literal};
+use crate::sql::typed::{Detail, Typed, literal, weigh};
 use crate::sql::{data_type, lexer};
 
 /// The functions that may be called without parentheses, unless a column has the name.
@@ -21,7 +21,15 @@ const BARE_FUNCTIONS: [&str; 5] = ["current_date", "current_timestamp", "current
 impl Resolver<'_> {
     pub(super) fn expression(&self, expr: &ast::Expr, scope: &Scope) -> Result<Typed> {
         self.expressions.add(1)?;
-        self.depth.during(|| self.dispatch(expr, scope))
+        let is_negated = match expr {
+            ast::Expr::UnaryOp { op: UnaryOperator::Not, .. } => !scope.is_negated,
+            ast::Expr::BinaryOp { op: BinaryOperator::And | BinaryOperator::Or, .. } | ast::Expr::Nested(_) => {
+                scope.is_negated
+            }
+            ast::Expr::InSubquery { negated, .. } => scope.is_negated != *negated,
+            _ => false,
+        };
+        self.depth.during(|| self.dispatch(expr, &Scope { is_negated, ..*scope }))
     }
 
     pub(super) fn condition(&self, expr: &ast::Expr, scope: &Scope) -> Result<Expr> {
@@ -87,7 +95,7 @@ impl Resolver<'_> {
                 self.case(operand.as_deref(), conditions, else_result.as_deref(), scope)
             }
             Syntax::Tuple(items) => self.structure(&Vec::from_iter(items), scope),
-            Syntax::Function(call) => self.call(call, scope),
+            Syntax::Function(call) => self.call_depth.during(|| self.call(call, scope)),
             Syntax::Subquery(query) => self.scalar_subquery(query, scope),
             Syntax::Exists { subquery, negated } => Ok(negate_if(*negated, self.exists(subquery, scope)?)),
             Syntax::InSubquery { expr, subquery, negated } => {
@@ -211,7 +219,7 @@ impl Resolver<'_> {
             let condition = self.expression(condition, scope)?;
             conditions.push(match &operand {
                 Some(operand) => {
-                    self.expressions.add(crate::sql::typed::weigh(&operand.expr, |_| 1))?;
+                    self.expressions.add(weigh(&operand.expr, |_| 1))?;
                     self.rules.compare(operand.repeat()?, Operator::Eq, condition)?.expr
                 }
                 None => self.rules.condition(condition, "WHEN")?,

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use datafusion::common::tree_node::{Transformed, TreeNode, TreeNodeRecursion};
-use datafusion::logical_expr::{Aggregate, Expr, GroupingSet, LogicalPlan};
+use datafusion::functions_aggregate::count::count;
+use datafusion::logical_expr::{Aggregate, Expr, GroupingSet, LogicalPlan, LogicalPlanBuilder, lit};
 use datafusion::sql::sqlparser::ast::{self, GroupByExpr, GroupByWithModifier};
 
 use super::scope::{Column, Scope, find};
 use super::select::by_position;
-use super::{Resolver, reference, refuse};
+use super::subquery::{is_correlated, subquery_of};
+use super::{Resolver, projection, reference, refuse};
 use crate::error::{Result, bail};
 use crate::sql::limits;
 use crate::sql::typed::coercion::require_ordered;
@@ -163,6 +165,9 @@ impl Resolver<'_> {
                 }
             }
         }
+        // For a set without keys DataFusion gives a row even when there is no input, and Spark does not.
+        let row_count = sets.iter().flatten().any(Vec::is_empty).then(|| self.unique_name("rows"));
+        calls.extend(row_count.iter().map(|name| (count(lit(true)), name.clone())));
         let group_exprs = match sets {
             Some(sets) => {
                 let columns_of = |set: Vec<usize>| {
@@ -178,15 +183,37 @@ impl Resolver<'_> {
             None => key_columns,
         };
         if group_exprs.is_empty() && calls.is_empty() {
-            return Ok(datafusion::logical_expr::LogicalPlanBuilder::empty(true).build()?);
+            return Ok(LogicalPlanBuilder::empty(true).build()?);
         }
-        let calls = calls.into_iter().map(|(call, name)| call.alias(name)).collect();
-        Ok(LogicalPlan::Aggregate(Aggregate::try_new(Arc::new(input), group_exprs, calls)?))
+        let plan = aggregate_node(input, group_exprs, calls)?;
+        row_count.iter().try_fold(plan, |plan, name| self.filter(plan, reference(name).gt(lit(0_i64))))
     }
 }
 
+/// The optimiser makes `count(DISTINCT x)` a second grouping, which is much faster, but only if no call
+/// has an alias. Calls on plain columns have distinct names without one, so those are renamed afterwards.
+fn aggregate_node(input: LogicalPlan, keys: Vec<Expr>, calls: Vec<(Expr, String)>) -> Result<LogicalPlan> {
+    let is_distinct = |call: &Expr| matches!(call, Expr::AggregateFunction(call) if call.params.distinct);
+    let is_plain = |call: &Expr| {
+        matches!(call, Expr::AggregateFunction(call)
+            if call.params.filter.is_none() && call.params.args.iter().all(|value| value.try_as_col().is_some()))
+    };
+    if !calls.iter().any(|(call, _)| is_distinct(call))
+        || !calls.iter().all(|(call, _)| is_plain(call))
+        || !keys.iter().all(|key| key.try_as_col().is_some())
+        || is_correlated(&input)
+    {
+        let calls = calls.into_iter().map(|(call, name)| call.alias(name)).collect();
+        return Ok(LogicalPlan::Aggregate(Aggregate::try_new(Arc::new(input), keys, calls)?));
+    }
+    let renamed = calls.iter().map(|(call, name)| reference(&call.schema_name().to_string()).alias(name));
+    let outputs = keys.iter().cloned().chain(renamed).collect();
+    let calls = calls.into_iter().map(|(call, _)| call).collect();
+    projection(LogicalPlan::Aggregate(Aggregate::try_new(Arc::new(input), keys, calls)?), outputs)
+}
+
 /// Replaces the largest parts of `expr` that are listed. A constant is replaced only as a whole.
-pub fn substitute(expr: &mut Expr, replacements: &[(Expr, Expr)]) -> Result<()> {
+fn substitute(expr: &mut Expr, replacements: &[(Expr, Expr)]) -> Result<()> {
     let is_constant = expr.as_literal().is_some();
     let replace = |node: Expr| {
         let is_candidate = is_constant || node.as_literal().is_none();
@@ -202,7 +229,7 @@ pub fn substitute(expr: &mut Expr, replacements: &[(Expr, Expr)]) -> Result<()> 
 fn require_grouped(expr: &Expr, keys: &[Expr], input_columns: &[Column]) -> Result<()> {
     let mut read = expr.column_refs();
     expr.apply(|node| {
-        if let Some(subquery) = super::subquery::subquery_of(node) {
+        if let Some(subquery) = subquery_of(node) {
             read.extend(subquery.outer_ref_columns.iter().filter_map(|outer| match outer {
                 Expr::OuterReferenceColumn(_, column) => Some(column),
                 _ => None,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use datafusion::arrow::datatypes::DataType;
 use datafusion::common::NullEquality;
 use datafusion::logical_expr::{self, Expr, JoinType, LogicalPlan, LogicalPlanBuilder, Operator};
 use datafusion::sql::sqlparser::ast::{self, Ident, JoinConstraint, JoinOperator, TableWithJoins};
@@ -66,7 +67,12 @@ impl Resolver<'_> {
         };
         let (left_width, mut columns) = (left.columns.len(), left.columns);
         columns.extend(right.columns);
-        let condition = on.map(|on| self.condition(on, &Scope::new(environment, "ON", &columns))).transpose()?;
+        let condition = match on.map(|on| self.expression(on, &Scope::new(environment, "ON", &columns))).transpose()? {
+            Some(on) if on.data_type != DataType::Boolean => {
+                bail!(TypeMismatch, "ON needs a boolean, not {}.", on.type_name())
+            }
+            on => on.map(|on| on.expr),
+        };
         if !keeps_right(join_type) {
             columns.truncate(left_width);
         }

@@ -16,6 +16,8 @@ mod set_operation;
 mod sources;
 mod subquery;
 mod table;
+#[cfg(test)]
+mod tests;
 mod window;
 
 use std::cell::{Cell, RefCell};
@@ -33,7 +35,7 @@ use super::context::{Context, Query, View};
 use super::functions::Session;
 use super::limits::{self, Limit};
 use super::syntax;
-use super::typed::{Detail, Rules, Typed, weigh};
+use super::typed::{Rules, Typed, weigh};
 use crate::error::{Result, bail};
 
 /// Plans the one query that `tokens` hold.
@@ -70,6 +72,8 @@ struct Resolver<'a> {
     /// How many terms each computed column has once the columns it reads are written out in it.
     inlined_sizes: RefCell<HashMap<String, usize>>,
     depth: Meter,
+    call_depth: Meter,
+    subquery_depth: Meter,
     relations: Meter,
     joins: Meter,
     expressions: Meter,
@@ -112,6 +116,8 @@ impl<'a> Resolver<'a> {
             random_calls: Cell::default(),
             inlined_sizes: RefCell::default(),
             depth: Meter::new(limits::DEPTH),
+            call_depth: Meter::new(limits::CALL_DEPTH),
+            subquery_depth: Meter::new(limits::SUBQUERY_DEPTH),
             relations: Meter::new(limits::RELATIONS),
             joins: Meter::new(limits::JOINS),
             expressions: Meter::new(limits::EXPRESSIONS),
@@ -145,10 +151,8 @@ impl<'a> Resolver<'a> {
             }
             let (name, size) = (self.unique_name(name), self.inlined_size(&value.expr));
             self.inlined_sizes.borrow_mut().insert(name.clone(), size);
-            exprs.push(std::mem::replace(&mut value.expr, reference(&name)).alias(name));
-            if value.detail == Detail::IntegerLiteral {
-                value.detail = Detail::None;
-            }
+            let column = Typed::new(reference(&name), value.data_type.clone()).with_detail(value.detail).computed();
+            exprs.push(std::mem::replace(value, column).expr.alias(name));
         }
         Ok(Relation { plan: projection(input, exprs)?, columns })
     }

@@ -85,12 +85,24 @@ pub struct Scope<'s> {
     pub aggregates: Option<&'s Calls>,
     pub windows: Option<&'s Calls>,
     pub named_windows: &'s [NamedWindowDefinition],
+    /// Under an odd number of NOTs, with nothing but AND and OR between.
+    pub is_negated: bool,
 }
 
 impl<'s> Scope<'s> {
     pub fn new(environment: Environment<'s>, clause: &'static str, columns: &'s [Column]) -> Self {
         let (aggregates, windows) = (None, None);
-        Self { environment, clause, preferred: &[], columns, aliases: &[], aggregates, windows, named_windows: &[] }
+        Self {
+            environment,
+            clause,
+            preferred: &[],
+            columns,
+            aliases: &[],
+            aggregates,
+            windows,
+            named_windows: &[],
+            is_negated: false,
+        }
     }
 
     /// The value that `parts` start with, and how many of them name it. The rest are its fields.

@@ -9,7 +9,7 @@ use datafusion::sql::sqlparser::ast::{
     SelectItemQualifiedWildcardKind, WildcardAdditionalOptions,
 };
 
-use super::grouping::{Grouping, substitute};
+use super::grouping::Grouping;
 use super::label::label;
 use super::scope::{Calls, Column, Environment, Relation, Scope, find, same_name};
 use super::set_operation::distinct;
@@ -17,7 +17,7 @@ use super::sources::{parts, spelling};
 use super::{Resolver, excerpt, refuse};
 use crate::error::{Result, bail};
 use crate::sql::typed::coercion::require_ordered;
-use crate::sql::typed::{Detail, Typed};
+use crate::sql::typed::{Typed, contains};
 
 type SortKey = (Typed, OrderByOptions);
 
@@ -32,7 +32,7 @@ impl Resolver<'_> {
         self.relations.add(1)?;
         let Relation { mut plan, columns } = self.from(&select.from, environment)?;
         if let Some(condition) = &select.selection {
-            plan = self.filter(plan, self.where_clause(condition, &Scope::new(environment, "WHERE", &columns))?)?;
+            plan = self.filter(plan, self.filter_condition(condition, &Scope::new(environment, "WHERE", &columns))?)?;
         }
 
         let (aggregates, windows) = (Calls::default(), Calls::default());
@@ -52,7 +52,12 @@ impl Resolver<'_> {
         let qualify =
             select.qualify.as_ref().map(|qualify| self.condition(qualify, &Scope { clause: "QUALIFY", ..scope }));
         let mut qualify = qualify.transpose()?;
-        let mut keys = order_by.map_or(Ok(Vec::new()), |order_by| self.sort_keys(order_by, &outputs, &scope))?;
+        // After DISTINCT, nothing but the outputs is left to sort by.
+        let is_distinct = select.distinct == Some(Distinct::Distinct);
+        let mut keys = match order_by {
+            Some(order_by) if !is_distinct => self.sort_keys(order_by, &outputs, &scope)?,
+            _ => Vec::new(),
+        };
         let mut windows = windows.take();
         refuse([(qualify.is_some() && windows.is_empty(), "QUALIFY without a window function")])?;
 
@@ -62,17 +67,23 @@ impl Resolver<'_> {
                 .chain(windows.iter_mut().map(|(call, _)| call))
                 .chain(having.iter_mut().chain(&mut qualify));
             plan = self.aggregate(plan, grouping.unwrap_or_default(), aggregates.take(), above, &columns)?;
+            let is_correlated =
+                |node: &Expr| matches!(node, Expr::ScalarSubquery(query) if !query.outer_ref_columns.is_empty());
+            let has_correlated = outputs.iter().any(|output| contains(&output.value.expr, is_correlated));
+            refuse([(has_correlated, "A correlated subquery in the select list of a grouped query")])?;
         }
         plan = having.into_iter().try_fold(plan, |plan, condition| self.filter(plan, condition))?;
         plan = super::window::compute(plan, windows)?;
         plan = qualify.into_iter().try_fold(plan, |plan, condition| self.filter(plan, condition))?;
-        match select.distinct {
-            Some(Distinct::Distinct) => self.distinct_outputs(plan, outputs, keys),
-            _ => self.outputs(plan, outputs, keys),
+        let relation = self.outputs(plan, outputs, keys)?;
+        match (is_distinct, order_by) {
+            (true, Some(order_by)) => self.sorted(distinct(relation)?, order_by, environment),
+            (true, None) => distinct(relation),
+            (false, _) => Ok(relation),
         }
     }
 
-    /// ORDER BY over a set operation or a query in parentheses.
+    /// ORDER BY over finished rows, such as those of a set operation.
     pub(super) fn sorted(&self, relation: Relation, order_by: &OrderBy, environment: Environment) -> Result<Relation> {
         let keys = self.sort_keys(order_by, &relation.columns, &Scope::new(environment, "ORDER BY", &[]))?;
         self.outputs(relation.plan, relation.columns, keys)
@@ -92,11 +103,7 @@ impl Resolver<'_> {
                 SelectItem::ExprWithAlias { expr, alias } => {
                     refuse([(alias.quote_style == Some('\''), "A string as an alias")])?;
                     let output = Column::new(&alias.value, self.expression(expr, &scope)?);
-                    let detail = Some(output.value.detail).filter(|detail| *detail != Detail::IntegerLiteral);
-                    aliases.push(Column::new(
-                        &alias.value,
-                        output.value.clone().with_detail(detail.unwrap_or(Detail::None)),
-                    ));
+                    aliases.push(Column::new(&alias.value, output.value.clone().computed()));
                     outputs.push(output);
                 }
                 SelectItem::Wildcard(options) => outputs.extend(except(self.star(&[], &scope)?, options, &scope)?),
@@ -139,7 +146,7 @@ impl Resolver<'_> {
         let keys: Vec<&Column> = scope.columns.iter().filter(is_key).collect();
         let is_shadowed = |output: &&Column| keys.iter().any(|key| same_name(&key.name, &output.name));
         let preferred: Vec<Column> = outputs.iter().filter(|output| !is_shadowed(output)).cloned().collect();
-        self.condition(having, &Scope { clause: "HAVING", preferred: &preferred, windows: None, ..*scope })
+        self.filter_condition(having, &Scope { clause: "HAVING", preferred: &preferred, windows: None, ..*scope })
     }
 
     fn sort_keys(&self, order_by: &OrderBy, outputs: &[Column], scope: &Scope) -> Result<Vec<SortKey>> {
@@ -151,7 +158,7 @@ impl Resolver<'_> {
             }
             OrderByKind::Expressions(items) => items,
         };
-        let scope = Scope { clause: "ORDER BY", preferred: outputs, ..*scope };
+        let scope = Scope { clause: "ORDER BY", preferred: outputs, windows: None, ..*scope };
         let key = |OrderByExpr { expr, options, with_fill }: &OrderByExpr| {
             refuse([(with_fill.is_some(), "WITH FILL")])?;
             let output = match expr {
@@ -176,20 +183,6 @@ impl Resolver<'_> {
         let plan = sort(plan, positions.into_iter().map(|(at, options)| (columns[at].value.clone(), options)))?;
         columns.truncate(width);
         Ok(Relation { plan, columns })
-    }
-
-    fn distinct_outputs(&self, input: LogicalPlan, outputs: Vec<Column>, mut keys: Vec<SortKey>) -> Result<Relation> {
-        let before: Vec<Expr> = outputs.iter().map(|output| output.value.expr.clone()).collect();
-        let Relation { plan, columns } = distinct(self.project(input, outputs)?)?;
-        let replacements: Vec<_> =
-            before.into_iter().zip(columns.iter().map(|column| column.value.expr.clone())).collect();
-        for (key, _) in &mut keys {
-            substitute(&mut key.expr, &replacements)?;
-            if !key.expr.column_refs().iter().all(|column| plan.schema().has_column(column)) {
-                bail!(ColumnNotFound, "With SELECT DISTINCT, ORDER BY can use only what is in the select list.");
-            }
-        }
-        if keys.is_empty() { Ok(Relation { plan, columns }) } else { self.outputs(plan, columns, keys) }
     }
 }
 

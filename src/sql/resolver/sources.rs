@@ -1,6 +1,7 @@
 //! Loads every table and view that a statement may read, so that resolving never waits.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -85,9 +86,9 @@ impl Sources {
             }
             if let Some(view) = context.temporary_views.get(&name.table).filter(|_| is_bare) {
                 names.extend(self.add_view(&name.table, view));
-            } else if !self.tables.contains_key(&name) {
-                let table = context.tables.table(&name).await;
-                self.tables.insert(name, table);
+            } else if let Entry::Vacant(entry) = self.tables.entry(name) {
+                let table = context.tables.table(entry.key()).await;
+                entry.insert(table);
             }
         }
     }

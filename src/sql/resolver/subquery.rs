@@ -8,7 +8,7 @@ use std::sync::Arc;
 use datafusion::arrow::compute::cast;
 use datafusion::arrow::datatypes::{DataType, Field, Int64Type};
 use datafusion::common::Spans;
-use datafusion::common::tree_node::{Transformed, TreeNode};
+use datafusion::common::tree_node::{Transformed, TreeNode, TreeNodeRecursion};
 use datafusion::functions_aggregate::count::count;
 use datafusion::functions_aggregate::first_last::first_value_udaf;
 use datafusion::logical_expr::expr::{Exists, InSubquery};
@@ -33,34 +33,24 @@ pub fn subquery_of(expr: &Expr) -> Option<&Subquery> {
 }
 
 impl Resolver<'_> {
-    /// In a term of WHERE's own AND, unknown is as good as false, so IN can be a plain semi-join.
-    pub(super) fn where_clause(&self, condition: &ast::Expr, scope: &Scope) -> Result<Expr> {
-        let terms = terms(condition, &BinaryOperator::And).into_iter().map(|term| match term {
-            ast::Expr::InSubquery { expr, subquery, negated } => {
-                let (mut values, rows) = self.in_operands(expr, subquery, scope)?;
-                let is_correlated = is_correlated(&rows.plan);
-                if is_correlated && (*negated || is_one_row(&rows.plan)) || *negated && values.len() > 1 {
-                    let test = self.three_valued_in(values, rows, scope)?.expr;
-                    return Ok(if *negated { !test } else { test });
-                }
-                if values.len() > 1 || !values[0].expr.any_column_refs() {
-                    let test = if *negated {
-                        !self.three_valued_in(values, rows, scope)?.expr
-                    } else {
-                        self.has_match(values, rows, scope)?
-                    };
-                    return Ok(test);
-                }
+    /// The condition of WHERE or HAVING, where IN as one term of the AND can be a plain semi-join.
+    pub(super) fn filter_condition(&self, condition: &ast::Expr, scope: &Scope) -> Result<Expr> {
+        let terms = terms(condition, &BinaryOperator::And).into_iter().map(|term| {
+            let ast::Expr::InSubquery { expr, subquery, negated } = term else { return self.condition(term, scope) };
+            let (mut values, rows) = self.in_operands(expr, subquery, scope)?;
+            let is_plain = !is_correlated(&rows.plan) || !negated && !is_one_row(&rows.plan);
+            if is_plain && values.len() == 1 && values[0].expr.any_column_refs() {
                 let subquery = self.seal(rows.plan, false)?;
-                Ok(Expr::InSubquery(InSubquery::new(values.remove(0).expr.into(), subquery, *negated)))
+                return Ok(Expr::InSubquery(InSubquery::new(values.remove(0).expr.into(), subquery, *negated)));
             }
-            _ => self.condition(term, scope),
+            let test = self.is_in(values, rows, &Scope { is_negated: *negated, ..*scope })?;
+            Ok(if *negated { !test } else { test })
         });
         Ok(connect(Operator::And, terms.collect::<Result<_>>()?))
     }
 
     fn subquery(&self, query: &ast::Query, scope: &Scope) -> Result<Relation> {
-        self.query(query, Environment { outer: Some(scope), ..scope.environment })
+        self.subquery_depth.during(|| self.query(query, Environment { outer: Some(scope), ..scope.environment }))
     }
 
     pub(super) fn scalar_subquery(&self, query: &ast::Query, scope: &Scope) -> Result<Typed> {
@@ -68,6 +58,7 @@ impl Resolver<'_> {
         if rows.columns.len() != 1 {
             bail!(InvalidStatement, "A subquery used as a value must have one column, not {}.", rows.columns.len());
         }
+        refuse([(scope.clause == "ORDER BY" && is_correlated(&rows.plan), "A correlated subquery in ORDER BY")])?;
         self.scalar(rows)
     }
 
@@ -93,14 +84,20 @@ impl Resolver<'_> {
     }
 
     pub(super) fn exists(&self, query: &ast::Query, scope: &Scope) -> Result<Typed> {
-        Ok(Typed::boolean(self.has_rows(self.subquery(query, scope)?.plan, scope)?))
+        let plan = match self.subquery(query, scope)?.plan {
+            LogicalPlan::Limit(limit) if limit.skip.is_none() && limit.fetch.as_deref() != Some(&lit(0_i64)) => {
+                Arc::unwrap_or_clone(limit.input)
+            }
+            plan => plan,
+        };
+        Ok(Typed::boolean(self.has_rows(plan, scope)?))
     }
 
     /// Only in a filter can DataFusion join on EXISTS. Elsewhere the rows are counted.
     fn has_rows(&self, mut plan: LogicalPlan, scope: &Scope) -> Result<Expr> {
         if !is_correlated(&plan) {
             plan = LogicalPlanBuilder::new(plan).limit(0, Some(1))?.build()?;
-        } else if scope.clause == "WHERE" {
+        } else if matches!(scope.clause, "WHERE" | "HAVING") {
             return Ok(Expr::Exists(Exists::new(self.seal(plan, false)?, false)));
         }
         let counted = aggregate_all(plan, vec![count(lit(1_i64)).alias(self.unique_name("rows"))])?;
@@ -109,7 +106,7 @@ impl Resolver<'_> {
 
     pub(super) fn in_subquery(&self, value: &ast::Expr, query: &ast::Query, scope: &Scope) -> Result<Typed> {
         let (values, rows) = self.in_operands(value, query, scope)?;
-        self.three_valued_in(values, rows, scope)
+        self.is_in(values, rows, scope).map(Typed::boolean)
     }
 
     /// The values and the subquery's columns, in the types in which they are compared.
@@ -138,24 +135,21 @@ impl Resolver<'_> {
         self.has_rows(self.filter(rows.plan, balance(Operator::And, equal.collect::<Result<_>>()?))?, scope)
     }
 
-    /// True on a match. Otherwise unknown if a NULL on either side might have matched.
-    fn three_valued_in(&self, mut values: Vec<Typed>, rows: Relation, scope: &Scope) -> Result<Typed> {
-        refuse([(values.len() > 1, "IN on several columns, other than as a plain condition of WHERE,")])?;
-        if is_one_row(&rows.plan) && !has_having(&rows.plan) {
-            return Ok(Typed::boolean(values.remove(0).expr.eq(self.scalar(rows)?.expr)));
+    /// As in Spark, the result is never NULL: where a NULL might have matched, neither IN nor NOT IN holds.
+    fn is_in(&self, mut values: Vec<Typed>, rows: Relation, scope: &Scope) -> Result<Expr> {
+        if values.len() == 1 && is_one_row(&rows.plan) && !has_having(&rows.plan) {
+            let is_equal = values.remove(0).expr.eq(self.scalar(rows)?.expr);
+            return Ok(if scope.is_negated { is_equal.is_not_false() } else { is_equal.is_true() });
         }
+        if !scope.is_negated {
+            return self.has_match(values, rows, scope);
+        }
+        refuse([(values.len() > 1, "NOT IN on several columns")])?;
         // The subquery is planned three times, and so is each one inside it.
-        let mut nodes = 0;
-        rows.plan.apply_with_subqueries(|_| {
-            nodes += 1;
-            Ok(datafusion::common::tree_node::TreeNodeRecursion::Continue)
-        })?;
-        self.relations.add(nodes)?;
+        rows.plan.apply_with_subqueries(|_| Ok(self.relations.add(1).map(|()| TreeNodeRecursion::Continue)?))?;
         let nulls = self.filter(rows.plan.clone(), rows.columns[0].value.expr.clone().is_null())?;
         let value_is_null = values[0].repeat()?.expr.is_null().and(self.has_rows(rows.plan.clone(), scope)?);
-        let is_unknown = value_is_null.or(self.has_rows(nulls, scope)?);
-        let unknown = self.rules.condition(Typed::null(), "IN")?;
-        Ok(Typed::boolean(self.has_match(values, rows, scope)?.or(is_unknown.and(unknown))))
+        Ok(self.has_match(values, rows, scope)?.or(value_is_null).or(self.has_rows(nulls, scope)?))
     }
 
     fn seal(&self, plan: LogicalPlan, is_scalar: bool) -> Result<Subquery> {
@@ -191,7 +185,7 @@ fn seen_from_inside(expr: Expr, scope: &Scope) -> Result<Expr> {
     Ok(outer?.data)
 }
 
-fn is_correlated(plan: &LogicalPlan) -> bool {
+pub fn is_correlated(plan: &LogicalPlan) -> bool {
     plan.contains_outer_reference() || plan.inputs().into_iter().any(is_correlated)
 }
 

@@ -28,6 +28,10 @@ pub struct Window {
 }
 
 impl Window {
+    pub fn is_sliding(&self) -> bool {
+        !self.frame.start_bound.is_unbounded()
+    }
+
     pub fn call(&self, function: WindowFunctionDefinition, arguments: Vec<Expr>, nulls: Option<NullTreatment>) -> Expr {
         let mut call = WindowFunction::new(function, arguments);
         call.params.partition_by.clone_from(&self.partition_by);

@@ -144,7 +144,7 @@ impl Rules {
             }
             _ => {
                 let negated = Subtract.apply(Typed::constant(ScalarValue::new_zero(&data_type)?), value, data_type);
-                negated.with_detail(if detail == Detail::IntegerLiteral { Detail::None } else { detail })
+                negated.with_detail(detail).computed()
             }
         })
     }
@@ -153,6 +153,11 @@ impl Rules {
         let Some(common) = self.wider(&left.data_type, &right.data_type).filter(DataType::is_integer) else {
             return Err(mismatch("& | ^", &left, &right));
         };
+        if operator == Operator::BitwiseXor {
+            // The optimiser makes 0 of DataFusion's own `x ^ x`, even where `x` is NULL.
+            let operands = [self.cast(left, &Int64)?, self.cast(right, &Int64)?];
+            return self.cast(Typed::kernel("xor", Int64, operands, arithmetic::xor), &common);
+        }
         let operand = |value| -> Result<Expr> { Ok(self.cast(value, &common)?.expr) };
         Ok(Typed::new(binary_expr(operand(left)?, operator, operand(right)?), common.clone()))
     }

@@ -124,6 +124,13 @@ impl Rules {
         if !can_cast(from, to) {
             bail!(TypeMismatch, "A cast from {} to {} is not supported.", type_name(from), type_name(to));
         }
+        if !self.ansi && to.is_string() && is_or_holds(from, |part| matches!(part, Decimal128(_, 7..))) {
+            if from.is_nested() {
+                bail!(Unsupported, "Without ANSI mode, a cast from {} to string is not supported.", type_name(from));
+            }
+            let plain = Typed::apply(kernel, [value, self.zone_argument()]);
+            return Ok(Typed::kernel("scientific", STRING, [plain], kernels::decimal::scientific_text));
+        }
         Ok(match value.as_constant() {
             Some(constant) if constant.is_null() => Typed::constant(ScalarValue::try_new_null(to)?),
             Some(constant) if is_native(from, to) => Typed::constant(constant.cast_to(to)?),

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use datafusion::arrow::compute::{and_kleene, kernels::cmp};
 use datafusion::arrow::datatypes::DataType::{self, Boolean, Float64, Int8, Null, Struct};
 use datafusion::common::{ScalarValue, TableReference};
-use datafusion::logical_expr::{Case, Expr, Like, Operator, binary_expr, cast, lit};
+use datafusion::logical_expr::{BinaryExpr, Case, Expr, Like, Operator, binary_expr, cast, lit};
 
 use super::coercion::{as_decimal, is_decimal, require_ordered};
-use super::{Rules, Typed, contains, expressions};
+use super::{Rules, Typed, contains, expressions, weigh};
 use crate::error::{Result, bail};
 use crate::sql::data_type::struct_of;
 use crate::sql::kernels::{Kernel, pattern};
@@ -67,14 +67,17 @@ impl Rules {
             return Ok(Typed::boolean(balance(Operator::Or, tests.collect::<Result<_>>()?)));
         }
         list.insert(0, value);
-        let (list, common) = self.unify(list, "IN")?;
-        let mut list = expressions(list);
-        if common.is_floating() {
-            // DataFusion's lists tell the two zeros apart, and adding zero leaves only the positive one.
-            let zero = lit(ScalarValue::new_zero(&common)?);
-            list = list.into_iter().map(|item| item + zero.clone()).collect();
-        }
-        Ok(Typed::boolean(list.remove(0).in_list(list, false)))
+        let (list, _) = self.unify(list, "IN")?;
+        let mut list = expressions(list.into_iter().map(Typed::with_one_zero).collect::<Result<_>>()?);
+        // The optimiser merges lists as if they were sets, which is wrong for a NULL in one.
+        let (value, length) = (list.remove(0), list.len());
+        list.retain(|item| !item.as_literal().is_some_and(ScalarValue::is_null));
+        let unknown = lit(ScalarValue::Boolean(None));
+        Ok(Typed::boolean(match list.len() {
+            0 => unknown,
+            kept if kept < length => value.in_list(list, false).or(unknown),
+            _ => value.in_list(list, false),
+        }))
     }
 
     pub fn condition(self, value: Typed, what: &str) -> Result<Expr> {
@@ -185,10 +188,38 @@ pub fn connect(operator: Operator, mut terms: Vec<Expr>) -> Expr {
             terms[index] = lazy_boolean_case(conditions, results);
         }
     }
+    keep_lists_apart(operator, &mut terms);
     balance(operator, terms)
 }
 
-fn is_join_key(equality: &datafusion::logical_expr::BinaryExpr) -> bool {
+/// The optimiser makes a constant of `x IN (1) AND x IN (2)`, and of its negation, though `x` may be NULL.
+fn keep_lists_apart(operator: Operator, terms: &mut [Expr]) {
+    let mut tested = HashSet::new();
+    for term in terms {
+        let may_merge = match (operator, &*term) {
+            (Operator::Or, Expr::InList(list)) => list.negated,
+            (Operator::And, Expr::BinaryExpr(either)) => either.op == Operator::Or,
+            _ => operator == Operator::And,
+        };
+        if may_merge && listed_value(term).is_some_and(|value| !tested.insert(value.to_string())) {
+            *term = cast(cast(std::mem::take(term), Int8), Boolean);
+        }
+    }
+}
+
+/// The `x` of `x IN (1, 2)`, or of `x = 1 OR x = 2`, which the optimiser turns into that.
+fn listed_value(test: &Expr) -> Option<&Expr> {
+    match test {
+        Expr::InList(list) => Some(&list.expr),
+        Expr::BinaryExpr(BinaryExpr { left, op: Operator::Eq, right: _ }) => Some(left),
+        Expr::BinaryExpr(BinaryExpr { left, op: Operator::Or, right }) => {
+            listed_value(left).filter(|value| listed_value(right) == Some(value))
+        }
+        _ => None,
+    }
+}
+
+fn is_join_key(equality: &BinaryExpr) -> bool {
     equality.left.any_column_refs() && equality.right.any_column_refs()
 }
 
@@ -198,7 +229,7 @@ fn tables_of(term: &Expr) -> Option<HashSet<Option<TableReference>>> {
         matches!(node, Expr::ScalarSubquery(_) | Expr::InSubquery(_) | Expr::Exists(_) | Expr::OuterReferenceColumn(..))
             || node.is_volatile_node()
     };
-    let is_small = super::weigh(term, |_| 1) <= 1000;
+    let is_small = weigh(term, |_| 1) <= 1000;
     (is_small && !contains(term, is_fixed)).then(|| term.column_refs().iter().map(|c| c.relation.clone()).collect())
 }
 

@@ -82,6 +82,11 @@ impl Typed {
         Self { detail, ..self }
     }
 
+    /// The value of a column or a call is not a literal, even if a literal gave it.
+    pub fn computed(self) -> Self {
+        if self.detail == Detail::IntegerLiteral { self.with_detail(Detail::None) } else { self }
+    }
+
     pub fn kernel(name: &'static str, output: DataType, arguments: impl Into<Vec<Self>>, run: Run) -> Self {
         Self::apply(Kernel::new(name, output, run), arguments)
     }
@@ -103,6 +108,15 @@ impl Typed {
     pub fn library(function: Arc<ScalarUDF>, output: DataType, arguments: impl Into<Vec<Self>>) -> Self {
         let call = Expr::ScalarFunction(ScalarFunction::new_udf(function, expressions(arguments.into())));
         Self::new(if output == DataType::Boolean { call } else { cast(call, output.clone()) }, output)
+    }
+
+    /// DataFusion's sets tell a float's two zeros apart, and adding zero leaves only the positive one.
+    pub fn with_one_zero(self) -> Result<Self> {
+        if !self.data_type.is_floating() {
+            return Ok(self);
+        }
+        let (zero, data_type) = (Self::constant(ScalarValue::new_zero(&self.data_type)?), self.data_type.clone());
+        Ok(arithmetic::Arithmetic::Add.apply(self, zero, data_type))
     }
 
     pub fn as_constant(&self) -> Option<&ScalarValue> {
