@@ -28,11 +28,13 @@ pub struct Context<'a> {
 }
 
 /// A stored query, resolved afresh on each use.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct View {
     pub text: String,
-    /// The database that was current when the view was made.
+    /// As in Spark, it keeps the database and the settings that were current when it was made.
     pub database: String,
+    pub time_zone: TimeZone,
+    pub ansi: bool,
     /// Empty keeps the query's own labels.
     pub column_names: Vec<String>,
 }

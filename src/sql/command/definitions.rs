@@ -68,7 +68,8 @@ async fn create_temporary_view(cursor: &mut Cursor<'_>, context: &Context<'_>, r
         bail!(Unsupported, "A temporary view over files is not supported. Use CREATE TABLE ... USING ... LOCATION.");
     }
     cursor.expect("AS")?;
-    let view = View { text: cursor.rest()?.to_owned(), database: context.database.to_owned(), column_names };
+    let &Context { database, time_zone, ansi, .. } = context;
+    let view = View { text: cursor.rest()?.to_owned(), database: database.to_owned(), time_zone, ansi, column_names };
     plan_view(&name, &view, context).await?;
     Ok(Command::CreateTemporaryView { name, view, replace })
 }

@@ -2,12 +2,13 @@
 
 use super::{Call, Function, scalar};
 use crate::error::Result;
+use crate::sql::CATALOG;
 use crate::sql::typed::Typed;
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
     scalar("current_catalog() - The catalog's name, which is always `spark_catalog`.", 0..=0,
-        |_| Ok(Typed::string("spark_catalog"))),
+        |_| Ok(Typed::string(CATALOG))),
     scalar("current_database() - The session's current database.", 0..=0, database),
     scalar("current_schema() - The same as `current_database`.", 0..=0, database),
     scalar("current_timezone() - The session's time zone.", 0..=0, |call| Ok(call.rules.zone_argument())),

@@ -129,7 +129,7 @@ impl Resolver<'_> {
         Call {
             name: function.name,
             arguments,
-            rules: self.rules,
+            rules: self.rules.get(),
             session: self.session,
             is_distinct: false,
             ignores_nulls: false,

@@ -33,12 +33,12 @@ impl Resolver<'_> {
     }
 
     pub(super) fn condition(&self, expr: &ast::Expr, scope: &Scope) -> Result<Expr> {
-        self.rules.condition(self.expression(expr, scope)?, scope.clause)
+        self.rules.get().condition(self.expression(expr, scope)?, scope.clause)
     }
 
     fn dispatch(&self, expr: &ast::Expr, scope: &Scope) -> Result<Typed> {
         use ast::Expr as Syntax;
-        let (rules, value) = (self.rules, |expr: &Syntax| self.expression(expr, scope));
+        let (rules, value) = (self.rules.get(), |expr: &Syntax| self.expression(expr, scope));
         let is = |expr: &Syntax, test: fn(Expr) -> Expr| Ok(Typed::boolean(test(rules.condition(value(expr)?, "IS")?)));
         match expr {
             Syntax::Identifier(name) => self.name(&[name], scope),
@@ -108,7 +108,7 @@ impl Resolver<'_> {
 
     pub(super) fn name(&self, parts: &[&Ident], scope: &Scope) -> Result<Typed> {
         if let Some((value, used)) = scope.find(parts)? {
-            return parts[used..].iter().try_fold(value, |value, field| self.rules.field(value, &field.value));
+            return parts[used..].iter().try_fold(value, |value, field| self.rules.get().field(value, &field.value));
         }
         match BARE_FUNCTIONS.iter().find(|function| parts.len() == 1 && function.eq_ignore_ascii_case(&parts[0].value))
         {
@@ -131,9 +131,9 @@ impl Resolver<'_> {
         };
         for step in rest {
             value = match step {
-                AccessExpr::Dot(ast::Expr::Identifier(field)) => self.rules.field(value, &field.value)?,
+                AccessExpr::Dot(ast::Expr::Identifier(field)) => self.rules.get().field(value, &field.value)?,
                 AccessExpr::Subscript(Subscript::Index { index }) => {
-                    self.rules.subscript(value, self.expression(index, scope)?)?
+                    self.rules.get().subscript(value, self.expression(index, scope)?)?
                 }
                 other => bail!(Unsupported, "The access {} is not supported.", excerpt(other)),
             };
@@ -143,18 +143,18 @@ impl Resolver<'_> {
 
     fn unary(&self, operator: UnaryOperator, value: Typed) -> Result<Typed> {
         match operator {
-            UnaryOperator::Not => Ok(Typed::boolean(!self.rules.condition(value, "NOT")?)),
-            UnaryOperator::Minus => self.rules.negate(value),
-            UnaryOperator::Plus => Ok(self.rules.number(value, "A sign")?.with_detail(Detail::None)),
+            UnaryOperator::Not => Ok(Typed::boolean(!self.rules.get().condition(value, "NOT")?)),
+            UnaryOperator::Minus => self.rules.get().negate(value),
+            UnaryOperator::Plus => Ok(self.rules.get().number(value, "A sign")?.with_detail(Detail::None)),
             UnaryOperator::BitwiseNot if value.data_type.is_integer() => {
-                self.rules.bitwise(Operator::BitwiseXor, value, Typed::constant(-1_i8))
+                self.rules.get().bitwise(Operator::BitwiseXor, value, Typed::constant(-1_i8))
             }
             other => bail!(TypeMismatch, "The operator {other} does not apply to {}.", value.type_name()),
         }
     }
 
     fn binary(&self, left: Typed, operator: &BinaryOperator, right: Typed) -> Result<Typed> {
-        let rules = self.rules;
+        let rules = self.rules.get();
         match operator {
             BinaryOperator::Plus => rules.arithmetic(Arithmetic::Add, left, right),
             BinaryOperator::Minus => rules.arithmetic(Arithmetic::Subtract, left, right),
@@ -201,7 +201,8 @@ impl Resolver<'_> {
         let (text, ignore_case) = (self.expression(expr, scope)?, matches!(like, ast::Expr::ILike { .. }));
         let tests = patterns.iter().map(|pattern| {
             let text = if patterns.len() > 1 { text.repeat()? } else { text.clone() };
-            Ok(negate_if(*negated, self.rules.like(text, self.expression(pattern, scope)?, escape, ignore_case)?).expr)
+            Ok(negate_if(*negated, self.rules.get().like(text, self.expression(pattern, scope)?, escape, ignore_case)?)
+                .expr)
         });
         Ok(Typed::boolean(balance(operator, tests.collect::<Result<_>>()?)))
     }
@@ -220,14 +221,14 @@ impl Resolver<'_> {
             conditions.push(match &operand {
                 Some(operand) => {
                     self.expressions.add(weigh(&operand.expr, |_| 1))?;
-                    self.rules.compare(operand.repeat()?, Operator::Eq, condition)?.expr
+                    self.rules.get().compare(operand.repeat()?, Operator::Eq, condition)?.expr
                 }
-                None => self.rules.condition(condition, "WHEN")?,
+                None => self.rules.get().condition(condition, "WHEN")?,
             });
             results.push(self.expression(result, scope)?);
         }
         results.push(otherwise.map_or(Ok(Typed::null()), |otherwise| self.expression(otherwise, scope))?);
-        self.rules.case(conditions, results, "CASE")
+        self.rules.get().case(conditions, results, "CASE")
     }
 }
 

@@ -97,10 +97,10 @@ impl Resolver<'_> {
                 Ok(side.columns.remove(at))
             };
             let (left, right) = (take(&mut left)?, take(&mut right)?);
-            conditions.push(self.rules.compare(left.value.clone(), Operator::Eq, right.value.clone())?.expr);
+            conditions.push(self.rules.get().compare(left.value.clone(), Operator::Eq, right.value.clone())?.expr);
             let (shown, others) = match join_type {
                 JoinType::Full => {
-                    let either = self.rules.coalesce(vec![left.value.clone(), right.value.clone()], "USING")?;
+                    let either = self.rules.get().coalesce(vec![left.value.clone(), right.value.clone()], "USING")?;
                     (Column::new(&left.name, either), vec![left, right])
                 }
                 JoinType::Right => (right, vec![left]),

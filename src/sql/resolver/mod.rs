@@ -63,7 +63,8 @@ pub async fn plan_view(name: &str, view: &View, context: &Context<'_>) -> Result
 
 struct Resolver<'a> {
     sources: &'a Sources,
-    rules: Rules,
+    /// The session's, or inside a view those that the view was made with.
+    rules: Cell<Rules>,
     session: Session<'a>,
     names_made: Cell<usize>,
     qualifiers: RefCell<HashSet<String>>,
@@ -108,7 +109,7 @@ impl<'a> Resolver<'a> {
     fn new(context: &Context<'a>, sources: &'a Sources) -> Self {
         Self {
             sources,
-            rules: Rules { zone: context.time_zone, ansi: context.ansi },
+            rules: Cell::new(Rules { zone: context.time_zone, ansi: context.ansi }),
             session: Session { database: context.database, user: context.user, now: Utc::now().timestamp_micros() },
             names_made: Cell::default(),
             qualifiers: RefCell::default(),

@@ -130,7 +130,7 @@ impl Resolver<'_> {
         };
         fields
             .iter()
-            .map(|field| Ok(Column::new(field.name(), self.rules.field(value.repeat()?, field.name())?)))
+            .map(|field| Ok(Column::new(field.name(), self.rules.get().field(value.repeat()?, field.name())?)))
             .collect()
     }
 

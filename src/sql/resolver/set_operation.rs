@@ -86,7 +86,7 @@ impl Resolver<'_> {
         }
         let pairs = left.iter().zip(right);
         pairs
-            .map(|(left, right)| self.rules.common_type([&left.value.data_type, &right.value.data_type], what))
+            .map(|(left, right)| self.rules.get().common_type([&left.value.data_type, &right.value.data_type], what))
             .collect()
     }
 
@@ -103,7 +103,7 @@ impl Resolver<'_> {
     pub(super) fn conform(&self, relation: Relation, wanted: &[Column]) -> Result<LogicalPlan> {
         let exprs = relation.columns.into_iter().zip(wanted).map(|(column, wanted)| {
             let (name, value) =
-                (wanted.value.expr.to_string(), self.rules.cast(column.value, &wanted.value.data_type)?);
+                (wanted.value.expr.to_string(), self.rules.get().cast(column.value, &wanted.value.data_type)?);
             let size = self.inlined_size(&value.expr);
             let mut sizes = self.inlined_sizes.borrow_mut();
             let largest = sizes.entry(name.clone()).or_default();

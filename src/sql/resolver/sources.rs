@@ -10,10 +10,9 @@ use datafusion::sql::sqlparser::ast::{self, Ident, ObjectName, TableFactor, Visi
 
 use crate::catalog::TableName;
 use crate::error::Result;
+use crate::sql::CATALOG;
 use crate::sql::context::{Context, View};
 use crate::sql::{lexer, syntax};
-
-pub const CATALOG: &str = "spark_catalog";
 
 /// A failure is kept until the name is used, because the name may turn out to be a WITH query's.
 #[derive(Default)]

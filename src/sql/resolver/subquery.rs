@@ -121,9 +121,10 @@ impl Resolver<'_> {
         }
         let mut values = Vec::new();
         for (item, column) in items.iter().zip(&mut columns) {
-            let (mut pair, _) = self.rules.unify(vec![self.expression(item, scope)?, column.value.clone()], "IN")?;
+            let (mut pair, _) =
+                self.rules.get().unify(vec![self.expression(item, scope)?, column.value.clone()], "IN")?;
             let value;
-            (value, column.value) = self.rules.comparable(pair.remove(0), pair.remove(0))?;
+            (value, column.value) = self.rules.get().comparable(pair.remove(0), pair.remove(0))?;
             values.push(value);
         }
         Ok((values, self.project(plan, columns)?))

@@ -12,11 +12,12 @@ use datafusion::sql::sqlparser::ast::{self, ObjectName, TableAlias, TableFactor,
 
 use super::call::{find_function, positional};
 use super::scope::{Column, Environment, Relation, Scope};
-use super::sources::{CATALOG, SourceName, parts, spelling};
+use super::sources::{SourceName, parts, spelling};
 use super::{Resolver, excerpt, reference, refuse};
 use crate::error::{Error, ErrorKind, Result, bail};
+use crate::sql::CATALOG;
 use crate::sql::functions::Kind;
-use crate::sql::typed::{Detail, Typed};
+use crate::sql::typed::{Detail, Rules, Typed};
 
 impl Resolver<'_> {
     pub(super) fn table_factor(&self, factor: &TableFactor, environment: Environment) -> Result<Relation> {
@@ -97,7 +98,9 @@ impl Resolver<'_> {
         }
         let (view, query) = &self.sources.views[name];
         self.open_views.borrow_mut().push(name.to_owned());
+        let outer_rules = self.rules.replace(Rules { zone: view.time_zone, ansi: view.ansi });
         let relation = self.query(query.as_ref().map_err(Clone::clone)?, Environment::new(&view.database))?;
+        self.rules.set(outer_rules);
         self.open_views.borrow_mut().pop();
         renamed(relation, name, view.column_names.clone())
     }
@@ -130,8 +133,11 @@ impl Resolver<'_> {
         function.check_arity(args.len())?;
         let scope = Scope::new(environment, "a table function", &[]);
         let integers = args.iter().map(|argument| {
-            let value =
-                self.rules.coerce(self.expression(positional(argument)?, &scope)?, &DataType::Int64, function.name)?;
+            let value = self.rules.get().coerce(
+                self.expression(positional(argument)?, &scope)?,
+                &DataType::Int64,
+                function.name,
+            )?;
             let not_constant = || ErrorKind::InvalidValue.error(format!("{} needs constant integers.", function.name));
             value.as_integer().ok_or_else(not_constant)
         });
@@ -151,7 +157,7 @@ impl Resolver<'_> {
         let (mut fields, mut columns) = (Vec::new(), Vec::new());
         for at in 0..width {
             let values = rows.iter().map(|row| self.expression(&row.content[at], &scope)).collect::<Result<_>>()?;
-            let (values, data_type) = self.rules.unify_alike(values, "A column of VALUES")?;
+            let (values, data_type) = self.rules.get().unify_alike(values, "A column of VALUES")?;
             let detail = match values[0].detail {
                 shared @ Detail::IntervalTo(_) if values.iter().all(|value| value.detail == shared) => shared,
                 _ => Detail::None,

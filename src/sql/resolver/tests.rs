@@ -34,7 +34,13 @@ impl Tables for Orders {
 }
 
 fn view(text: &str) -> View {
-    View { text: text.into(), database: "shop".into(), column_names: Vec::new() }
+    View {
+        text: text.into(),
+        database: "shop".into(),
+        time_zone: "UTC".parse().unwrap(),
+        ansi: true,
+        column_names: Vec::new(),
+    }
 }
 
 /// Runs `test` on a query thread, in a session that has the views `first` and `second`.

@@ -154,14 +154,14 @@ impl Resolver<'_> {
         let &[key_type] = key_types else { return None };
         // DataFusion moves a timestamp in UTC, so days and months are Spark's only where the clocks never change.
         let is_steady = !matches!(key_type, DataType::Timestamp(_, Some(_)))
-            || matches!(self.rules.zone.to_string().as_str(), "UTC" | "Etc/UTC" | "+00:00");
+            || matches!(self.rules.get().zone.to_string().as_str(), "UTC" | "Etc/UTC" | "+00:00");
         let (months, micros) = match (key_type, distance.as_constant()?) {
             (DataType::Date32, _) if distance.data_type.is_integer() => (0, distance.as_integer()?.checked_mul(DAY)?),
             (DataType::Date32, ScalarValue::DurationMicrosecond(Some(micros))) if micros % DAY != 0 => return None,
             (DataType::Date32 | DataType::Timestamp(..), ScalarValue::DurationMicrosecond(micros)) => (0, (*micros)?),
             (DataType::Date32 | DataType::Timestamp(..), ScalarValue::IntervalYearMonth(months)) => ((*months)?, 0),
             _ if key_type.is_numeric() && distance.data_type.is_numeric() => {
-                let distance = self.rules.cast(distance, key_type).ok()?.as_constant()?.clone();
+                let distance = self.rules.get().cast(distance, key_type).ok()?.as_constant()?.clone();
                 return (distance >= ScalarValue::new_zero(key_type).ok()?).then_some(distance);
             }
             _ => return None,
