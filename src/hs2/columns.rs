@@ -46,15 +46,26 @@ fn variant(data_type: &DataType) -> (u8, u8) {
     }
 }
 
-/// A `TColumn` that holds `parts` one after another.
-pub(super) fn write_column(out: &mut Vec<u8>, data_type: &DataType, parts: &[&ArrayRef], zone: TimeZone) -> Result<()> {
+/// Appends a `TColumn` that holds `parts` one after another, and returns their number of rows. If `out`
+/// grows past `limit`, it gives up and returns how many rows came before that: strings can share their
+/// bytes in memory, so a small batch can be gigabytes on the wire.
+pub(super) fn write_column(
+    out: &mut Vec<u8>,
+    data_type: &DataType,
+    parts: &[&ArrayRef],
+    zone: TimeZone,
+    limit: usize,
+) -> Result<usize> {
     let rows = parts.iter().map(|part| part.len()).sum();
     let (field, element) = variant(data_type);
     begin_field(out, STRUCT, field);
     begin_list(out, 1, element, rows);
     let mut nulls = BooleanBufferBuilder::new(rows);
     for part in parts {
-        write_values(out, part, zone)?;
+        let written = write_values(out, part, zone, limit)?;
+        if written < part.len() {
+            return Ok(nulls.len() + written);
+        }
         match part.logical_nulls() {
             // Arrow sets a bit for a present value, and HiveServer2 sets it for NULL.
             Some(validity) => nulls.append_buffer(&!validity.inner()),
@@ -68,7 +79,7 @@ pub(super) fn write_column(out: &mut Vec<u8>, data_type: &DataType, parts: &[&Ar
         *last &= (1 << used) - 1;
     }
     out.extend_from_slice(&[STOP, STOP]);
-    Ok(())
+    Ok(rows)
 }
 
 /// A `TColumnValue`, for the row sets of protocols before V6. They have no variant for binary values.
@@ -79,7 +90,7 @@ pub(super) fn write_cell(out: &mut Vec<u8>, column: &ArrayRef, row: usize, zone:
     if cell.logical_null_count() == 0 {
         begin_field(out, element, 1);
         let start = out.len();
-        write_values(out, &cell, zone)?;
+        write_values(out, &cell, zone, usize::MAX)?;
         if field == BINARY_VARIANT {
             // A string must be valid UTF-8. As in Hive, bytes that are not get replaced.
             let bytes = out.split_off(start);
@@ -90,8 +101,8 @@ pub(super) fn write_cell(out: &mut Vec<u8>, column: &ArrayRef, row: usize, zone:
     Ok(())
 }
 
-/// Each value in turn, with a placeholder for each NULL.
-fn write_values(out: &mut Vec<u8>, array: &ArrayRef, zone: TimeZone) -> Result<()> {
+/// Each value in turn, with a placeholder for each NULL. Returns how many there were before `out` passed `limit`.
+fn write_values(out: &mut Vec<u8>, array: &ArrayRef, zone: TimeZone, limit: usize) -> Result<usize> {
     match array.data_type() {
         DataType::Boolean => out.extend(array.as_boolean().values().iter().map(u8::from)),
         DataType::Int8 => write_fixed::<arrow::Int8Type, 1>(out, array, i8::to_be_bytes),
@@ -108,10 +119,13 @@ fn write_values(out: &mut Vec<u8>, array: &ArrayRef, zone: TimeZone) -> Result<(
                         column.write(out, row);
                     }
                 });
+                if out.len() > limit {
+                    return Ok(row);
+                }
             }
         }
     }
-    Ok(())
+    Ok(array.len())
 }
 
 fn write_fixed<T: ArrowPrimitiveType, const N: usize>(

@@ -12,7 +12,6 @@ use super::rpc::success;
 use super::wire::TProtocolVersion;
 use crate::error::{Result, bail};
 use crate::gateway::first_rows;
-use crate::settings::Bytes;
 use crate::values::TimeZone;
 
 /// gohive refuses a frame above 16,384,000 bytes.
@@ -31,15 +30,12 @@ impl RowSetWriter {
         let start = out.len();
         let mut rows = batches.iter().map(RecordBatch::num_rows).sum();
         loop {
-            self.write_response(schema, &first_rows(batches, rows), rows, out)?;
-            let size = out.len() - start;
+            let limit = start + if rows > 1 { MAX_PAGE_BYTES } else { MAX_ROW_BYTES };
+            let written = self.write_response(schema, &first_rows(batches, rows), rows, limit, out)?;
             match rows {
-                _ if size <= MAX_PAGE_BYTES => return Ok(rows),
-                1 if size <= MAX_ROW_BYTES => return Ok(rows),
-                0 | 1 => {
-                    bail!(LimitExceeded, "A row of {} is more than clients accept. Select less of it.", Bytes(size))
-                }
-                _ => rows = (rows / (size / MAX_PAGE_BYTES + 1)).max(1),
+                _ if out.len() <= limit => return Ok(rows),
+                0 | 1 => bail!(LimitExceeded, "A row has more than the {MAX_ROW_BYTES} bytes that clients accept."),
+                _ => rows = written.clamp(1, rows / 2),
             }
             out.truncate(start);
         }
@@ -48,10 +44,18 @@ impl RowSetWriter {
     /// Appends a `TFetchResultsResp` with one string column. A log is read in pieces that always fit.
     pub fn write_lines(&self, lines: Vec<String>, out: &mut Vec<u8>) -> Result<()> {
         let batch = RecordBatch::try_from_iter([("operation_log", Arc::new(StringArray::from(lines)) as _)])?;
-        self.write_response(&batch.schema(), std::slice::from_ref(&batch), batch.num_rows(), out)
+        self.write_response(&batch.schema(), std::slice::from_ref(&batch), batch.num_rows(), usize::MAX, out).map(drop)
     }
 
-    fn write_response(&self, schema: &Schema, batches: &[RecordBatch], rows: usize, out: &mut Vec<u8>) -> Result<()> {
+    /// Gives up once `out` has passed `limit`, and returns how many rows it had come through.
+    fn write_response(
+        &self,
+        schema: &Schema,
+        batches: &[RecordBatch],
+        rows: usize,
+        limit: usize,
+        out: &mut Vec<u8>,
+    ) -> Result<usize> {
         let field = |field_type, id| TFieldIdentifier { name: None, field_type, id: Some(id) };
         encode(out, |output| {
             output.write_field_begin(&field(TType::Struct, 1))?;
@@ -66,7 +70,11 @@ impl RowSetWriter {
         });
         if self.version < TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V6 {
             begin_list(out, 2, STRUCT, rows);
-            for (batch, row) in batches.iter().flat_map(|batch| (0..batch.num_rows()).map(move |row| (batch, row))) {
+            let each_row = batches.iter().flat_map(|batch| (0..batch.num_rows()).map(move |row| (batch, row)));
+            for (written, (batch, row)) in each_row.enumerate() {
+                if out.len() > limit {
+                    return Ok(written);
+                }
                 begin_list(out, 1, STRUCT, batch.num_columns());
                 batch.columns().iter().try_for_each(|column| write_cell(out, column, row, self.zone))?;
                 out.push(STOP);
@@ -78,10 +86,13 @@ impl RowSetWriter {
             out.reserve((rows * schema.fields().len() * 16).min(MAX_PAGE_BYTES));
             for (index, field) in schema.fields().iter().enumerate() {
                 let parts: Vec<_> = batches.iter().map(|batch| batch.column(index)).collect();
-                write_column(out, field.data_type(), &parts, self.zone)?;
+                let written = write_column(out, field.data_type(), &parts, self.zone, limit)?;
+                if written < rows {
+                    return Ok(written);
+                }
             }
         }
         out.extend_from_slice(&[STOP, STOP]);
-        Ok(())
+        Ok(rows)
     }
 }

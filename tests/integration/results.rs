@@ -149,6 +149,17 @@ fn a_failure_after_finished_is_never_a_short_result() {
 }
 
 #[test]
+fn rows_that_share_one_long_string_are_not_all_encoded_for_one_page() {
+    let server = Server::start();
+    server.write("data/long.csv", &format!("k,text\n0,{}\n", "x".repeat(300_000)));
+    let mut client = server.connect();
+    let operation = client.execute("SELECT text FROM long JOIN range(8000) ON k = id DIV 8000").unwrap();
+    let before = server.peak_memory_kib();
+    assert!((1..=53).contains(&client.fetch(&operation, NEXT, -1).unwrap().len()));
+    assert!(server.peak_memory_kib() < before + 200_000, "the 8000 rows are 2.4 GB");
+}
+
+#[test]
 fn a_page_is_cut_by_bytes() {
     let server = Server::with(&["tailgate.result.buffer.size=100m"]);
     let mut client = server.connect();
