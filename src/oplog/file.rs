@@ -34,15 +34,25 @@ struct State {
     file: Option<LogFile>,
     /// The bytes of whole lines. What a failed write left beyond them is never read.
     length: u64,
-    sealed: bool,
     /// Once the file has failed: the line that tells its readers so.
     failure: Option<String>,
 }
 
 struct LogFile {
-    file: File,
+    /// `None` once sealed. An ended statement can stay open for hours, and must not hold a descriptor that long.
+    open: Option<File>,
     path: PathBuf,
     _folder: Arc<SessionFolder>,
+}
+
+impl LogFile {
+    fn read_at(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+        match &self.open {
+            _ if bytes.is_empty() => Ok(()),
+            Some(file) => file.read_exact_at(bytes, offset),
+            None => File::open(&self.path)?.read_exact_at(bytes, offset),
+        }
+    }
 }
 
 impl Drop for LogFile {
@@ -59,7 +69,7 @@ impl OperationLog {
         if level > LogLevel::None {
             let path = folder.file_path(id);
             match folder.create_file(&path) {
-                Ok(file) => state.file = Some(LogFile { file, path, _folder: Arc::clone(folder) }),
+                Ok(file) => state.file = Some(LogFile { open: Some(file), path, _folder: Arc::clone(folder) }),
                 Err(cause) => state.fail(id, &cause),
             }
         }
@@ -73,8 +83,8 @@ impl OperationLog {
     /// `lines` ends with a newline, and is written whole or not at all.
     pub(super) fn append(&self, lines: &str) {
         let mut state = self.state.lock();
-        let State { file: Some(log), sealed: false, failure: None, .. } = &mut *state else { return };
-        match log.file.write_all(lines.as_bytes()) {
+        let State { file: Some(LogFile { open: Some(file), .. }), failure: None, .. } = &mut *state else { return };
+        match file.write_all(lines.as_bytes()) {
             Ok(()) => state.length += lines.len() as u64,
             Err(cause) => state.fail(self.id, &cause),
         }
@@ -82,7 +92,7 @@ impl OperationLog {
 
     /// Makes the last line so far the last line for good.
     pub fn seal(&self) {
-        self.state.lock().sealed = true;
+        self.state.lock().file.iter_mut().for_each(|log| log.open = None);
     }
 
     /// Removes the file. Later writes are dropped, and later reads find nothing.
@@ -94,7 +104,7 @@ impl OperationLog {
     pub fn read(&self, position: &mut LogPosition, max_lines: usize) -> Vec<String> {
         let mut state = self.state.lock();
         let mut bytes = vec![0; state.length.saturating_sub(position.offset).min(READ_BYTES) as usize];
-        if let Some(Err(cause)) = state.file.as_ref().map(|log| log.file.read_exact_at(&mut bytes, position.offset)) {
+        if let Some(Err(cause)) = state.file.as_ref().map(|log| log.read_at(&mut bytes, position.offset)) {
             bytes.clear();
             state.length = position.offset;
             state.fail(self.id, &cause);
@@ -174,9 +184,9 @@ mod tests {
         let log = log_in(&root);
         log.append("kept\n");
         let full = File::options().write(true).open("/dev/full").unwrap();
-        let real = std::mem::replace(&mut log.state.lock().file.as_mut().unwrap().file, full);
+        log.state.lock().file.as_mut().unwrap().open = Some(full);
         log.append("lost\n");
-        log.state.lock().file.as_mut().unwrap().file = real;
+        log.seal();
 
         let mut position = LogPosition::default();
         let lines = log.read(&mut position, 10);

@@ -146,6 +146,16 @@ fn closing_frees_the_file_and_then_the_folder() {
 }
 
 #[test]
+fn an_ended_statement_keeps_its_log_but_no_descriptor() {
+    let server = Server::start();
+    let mut client = server.connect();
+    let before = server.descriptors();
+    let unclosed: Vec<_> = (0..100).map(|_| client.execute("SELECT 1").unwrap()).collect();
+    assert!(server.descriptors() < before + 10);
+    assert_eq!(client.log(&unclosed[0])[1], "  | SELECT 1");
+}
+
+#[test]
 fn the_folder_is_the_servers_to_set_and_its_failure_costs_only_the_log() {
     let key = "hive.server2.logging.operation.log.location";
     let server = Server::with(&[&format!("{key}=$ROOT/logs")]);

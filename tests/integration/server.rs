@@ -90,6 +90,10 @@ impl Server {
         line.split_whitespace().nth(1).unwrap().parse().unwrap()
     }
 
+    pub fn descriptors(&self) -> usize {
+        fs::read_dir(format!("/proc/{}/fd", self.process.id())).unwrap().count()
+    }
+
     pub fn terminate(&self) {
         assert!(
             Command::new("sh").arg("-c").arg(format!("kill -TERM {}", self.process.id())).status().unwrap().success()
