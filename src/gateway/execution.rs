@@ -1,6 +1,8 @@
 //! One statement's way: registered, planned, admitted, run into its buffer, and ended.
 
+use std::future::poll_fn;
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -8,6 +10,7 @@ use datafusion::arrow::array::RecordBatch;
 use datafusion::arrow::datatypes::{Schema, SchemaRef};
 use futures::FutureExt;
 use tokio::sync::SemaphorePermit;
+use tokio::task::block_in_place;
 use tracing::{Instrument, info};
 
 use super::operation::Order;
@@ -20,6 +23,9 @@ use crate::progress::events::JobId;
 use crate::progress::phrases;
 use crate::settings::mask_statement;
 use crate::sql::{self, Statement};
+
+/// Planning never yields, so a longer statement hands its thread's other work to a new thread meanwhile.
+const QUICK_TO_PLAN_BYTES: usize = 2048;
 
 /// How long the call that submits a statement lasts. A failure until then is that call's error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +60,13 @@ impl Gateway {
         let (text, options) = (mask_statement(&submission.text).into_owned(), context.settings.options().clone());
         let order = Order { text, options, own_timeout: submission.timeout };
         let (gateway, owner) = (Arc::clone(self), Arc::clone(&session));
-        let prepare = async move { gateway.prepare(&owner, &context, &submission.text).await };
+        let prepare = async move {
+            let mut prepare = pin!(gateway.prepare(&owner, &context, &submission.text));
+            if submission.text.len() <= QUICK_TO_PLAN_BYTES {
+                return prepare.await;
+            }
+            poll_fn(|context| block_in_place(|| prepare.poll_unpin(context))).await
+        };
         self.submit(session, order, prepare, wait).await
     }
 

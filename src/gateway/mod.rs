@@ -43,6 +43,8 @@ use crate::oplog::LogFolder;
 use crate::progress::JobListener;
 use crate::settings::Settings;
 
+const MAX_USER_BYTES: usize = 512;
+
 /// What a gateway is built from.
 pub struct Parts {
     pub settings: Settings,
@@ -97,6 +99,10 @@ impl Gateway {
 
     pub async fn open_session(&self, login: Login) -> Result<Handle<SessionId>> {
         self.refuse_if_draining()?;
+        // Other users see the name in their terminals.
+        if login.user.len() > MAX_USER_BYTES || login.user.contains(char::is_control) {
+            bail!(Unauthenticated, "A user's name has at most {MAX_USER_BYTES} bytes, and no control characters.");
+        }
         let mut settings = self.settings().session.clone();
         login.settings.iter().try_for_each(|(key, value)| settings.set(key, value))?;
         login.catalog.as_deref().map_or(Ok(()), crate::sql::check_catalog)?;

@@ -4,7 +4,10 @@ use std::fmt;
 
 use regex::{Regex, RegexBuilder};
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, bail};
+
+/// Compiling a pattern takes hundreds of bytes for each of its own.
+const MAX_BYTES: usize = 16 << 10;
 
 /// `None` matches every name.
 #[derive(Clone, Debug)]
@@ -36,6 +39,9 @@ impl Pattern {
 
     fn new(pattern: Option<String>, translate: impl FnOnce(&str) -> String) -> Result<Self> {
         let Some(pattern) = pattern else { return Ok(Self(None)) };
+        if pattern.len() > MAX_BYTES {
+            bail!(LimitExceeded, "A name pattern has more than {MAX_BYTES} bytes.");
+        }
         let regex = RegexBuilder::new(&format!("^(?s:{})$", translate(&pattern))).case_insensitive(true).build();
         let regex =
             regex.map_err(|_| ErrorKind::InvalidValue.error(format!("'{pattern}' is not a valid name pattern.")))?;
@@ -69,6 +75,11 @@ mod tests {
         for (pattern, expected) in cases.into_iter().chain([("a.b", "a.b"), ("ORD%", "Orders"), ("(", "")]) {
             assert_eq!(matching(Pattern::jdbc(Some(pattern.into()))), expected, "{pattern}");
         }
+    }
+
+    #[test]
+    fn a_huge_pattern_is_refused() {
+        assert_eq!(Pattern::jdbc(Some("x".repeat(MAX_BYTES + 1))).unwrap_err().kind(), ErrorKind::LimitExceeded);
     }
 
     #[test]

@@ -17,9 +17,12 @@ use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
 
 use super::dispatch;
 use super::framing::{MessageScan, too_large};
+use super::listener::HANDSHAKE_TIMEOUT;
 use super::rpc::Caller;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gateway::Gateway;
@@ -35,14 +38,21 @@ struct Refusal(StatusCode, &'static str);
 
 pub(super) async fn serve(stream: TcpStream, gateway: Arc<Gateway>) -> Result<()> {
     // hyper drops a request's future when its client goes away, which stops a statement that it waits for.
+    let first_request = CancellationToken::new();
     let service = service_fn(|request| async {
+        first_request.cancel();
         Ok::<_, Infallible>(match answer(request, Arc::clone(&gateway)).await {
             Ok(reply) => response(StatusCode::OK, THRIFT, reply),
             Err(Refusal(status, reason)) => response(status, "text/plain; charset=utf-8", format!("{reason}\n").into()),
         })
     });
-    let served = http1::Builder::new().serve_connection(TokioIo::new(stream), service).await;
-    served.map_err(|cause| Error::io("serve an HTTP connection", cause))
+    // Not hyper's timeout for headers, which would also close the idle connections that JDBC keeps.
+    tokio::select! {
+        served = http1::Builder::new().serve_connection(TokioIo::new(stream), service) => {
+            served.map_err(|cause| Error::io("serve an HTTP connection", cause))
+        }
+        Err(cause) = timeout(HANDSHAKE_TIMEOUT, first_request.cancelled()) => Err(Error::io("read the first request", cause)),
+    }
 }
 
 fn response(status: StatusCode, content_type: &'static str, body: Vec<u8>) -> Response<Full<Bytes>> {

@@ -27,8 +27,11 @@ pub(super) async fn serve(stream: TcpStream, gateway: Arc<Gateway>, sasl: bool) 
     let mut socket = Socket { stream, limit, frames: None, received: BytesMut::new() };
     let user = if sasl { Some(socket.negotiate().await?) } else { None };
     let mut caller = Caller::on_socket(gateway, user);
+    let mut patience = HANDSHAKE_TIMEOUT;
     loop {
-        let request = match socket.read_message().await {
+        // Once it has made a call, a connection may be silent for as long as it likes.
+        let read = timeout(std::mem::replace(&mut patience, Duration::MAX), socket.read_message()).await;
+        let request = match read.map_err(|cause| Error::io("read the first request", cause))? {
             Ok(Some(request)) => request,
             Ok(None) => return Ok(()),
             Err(error) => {

@@ -11,23 +11,24 @@ const SECRET_WORD: &str = "(?i-u:password|passwd|secret|token|credential|(?:acce
 
 static SECRET_KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(SECRET_WORD).expect("the pattern is valid"));
 
-/// A secret's key, captured, and then its value: the rest of a `SET`, or a quoted option.
+/// A secret's key, captured, and then its value: the rest of a `SET`, a quoted option, a number, or part of a URL.
 static SECRET_PAIR: LazyLock<Regex> = LazyLock::new(|| {
-    let set = format!(r"((?i-u:\bset)\s+[^\s=]*{SECRET_WORD}[^\s=]*\s*=\s*)(?s:.+)");
+    let set = format!(r"\A((?s:\s|/\*.*?\*/|--[^\n]*\n)*(?i-u:set\b)[^=]*{SECRET_WORD}[^=]*=\s*)(?s:.+)");
     let quoted = r#"(?s:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"#;
     let option = format!(r#"({SECRET_WORD}[A-Za-z0-9_.-]*['"`]?(?:\s*=\s*|\s+)){quoted}"#);
-    Regex::new(&format!("{set}|{option}")).expect("the pattern is valid")
+    let bare = format!(r#"({SECRET_WORD}['"`]?\s*=?\s*)(?-u:\b)[0-9][0-9A-Za-z.]*|({SECRET_WORD}=)[^\s&;,)'"]+"#);
+    Regex::new(&format!("{set}|{option}|{bare}")).expect("the pattern is valid")
 });
 
-pub fn mask_value<'a>(key: &str, value: &'a str) -> &'a str {
-    if SECRET_KEY.is_match(key) { MASK } else { value }
+pub fn mask_value<'a>(key: &str, value: &'a str) -> Cow<'a, str> {
+    if SECRET_KEY.is_match(key) { MASK.into() } else { mask_statement(value) }
 }
 
 pub fn mask_statement(statement: &str) -> Cow<'_, str> {
     if !SECRET_KEY.is_match(statement) {
         return statement.into();
     }
-    SECRET_PAIR.replace_all(statement, format!("${{1}}${{2}}{MASK}"))
+    SECRET_PAIR.replace_all(statement, format!("${{1}}${{2}}${{3}}${{4}}{MASK}"))
 }
 
 #[cfg(test)]
@@ -42,6 +43,10 @@ mod tests {
                 "OPTIONS (user 'ana', PASSWORD 'it\\'s', 'api.key'=\"k\")",
                 "OPTIONS (user 'ana', PASSWORD *, 'api.key'=*)",
             ),
+            ("SET`my password`=hunter2", "SET`my password`=*"),
+            ("SET url=jdbc:x://h?password=hunter2&ssl=true", "SET url=jdbc:x://h?password=*&ssl=true"),
+            ("DBPROPERTIES (password = 123456, a = 1)", "DBPROPERTIES (password = *, a = 1)"),
+            ("SELECT token1 FROM a JOIN b ON a.token = b.token", "SELECT token1 FROM a JOIN b ON a.token = b.token"),
             ("SELECT token, 'a' FROM secrets", "SELECT token, 'a' FROM secrets"),
         ];
         for (statement, expected) in cases {

@@ -34,7 +34,7 @@ super::settings! {
         memory_limit: Option<Bytes> = ("tailgate.memory.limit", "auto"),
         /// How far a query runs ahead of its reader. A result that fits can be rewound.
         result_buffer_size: Bytes = ("tailgate.result.buffer.size", "4m"),
-        /// How long running statements may go on after SIGTERM or Ctrl-C.
+        /// How long running statements may go on after SIGTERM or Ctrl-C. 0 does not wait for them.
         shutdown_timeout: Option<Duration> = ("tailgate.shutdown.timeout", "30s"),
         /// How many queries run at once. The rest wait in order.
         max_running_statements: NonZeroUsize = ("tailgate.statement.max.running", "64"),

@@ -3,7 +3,7 @@ use std::io::{Read, Write};
 use serde_json::json;
 use tailgate::hs2::wire::*;
 
-use crate::client::assert_error;
+use crate::client::{Client, V10, assert_error};
 use crate::server::Server;
 use crate::transports::{connect, http, message, open_session, read_sized, reply, sasl, sized};
 
@@ -75,6 +75,12 @@ fn no_change_to_one_byte_of_a_request_harms_the_server() {
     }
     assert_eq!(bystander.query("SELECT 2"), json!([[2]]));
     assert!(!server.own_log().contains("panicked"));
+}
+
+#[test]
+fn a_user_cannot_be_named_with_an_escape_code() {
+    let server = Server::start();
+    assert_error(Client::try_open(server.port, V10, &[("hive.server2.proxy.user", "a\x1b[2Jb")]).map(drop), "28000");
 }
 
 #[test]

@@ -10,35 +10,37 @@ use crate::sql::{check_catalog, lexer};
 pub(super) fn parse(text: &str) -> Result<Option<Command>> {
     let text = lexer::skip_blanks(text)?;
     let (verb, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()));
-    let rest = rest.trim_end_matches(|c: char| c == ';' || c.is_whitespace()).trim_start();
-    if verb.eq_ignore_ascii_case("RESET") {
-        return Ok(Some(Command::Reset(if rest.is_empty() { None } else { Some(key(rest)?) })));
-    }
-    if !verb.eq_ignore_ascii_case("SET") {
+    let is_reset = verb.eq_ignore_ascii_case("RESET");
+    if !is_reset && !verb.eq_ignore_ascii_case("SET") {
         return Ok(None);
     }
-    Ok(Some(match rest.split_once('=') {
-        Some((name, value)) => Command::Set { key: key(name)?, value: unquoted(value).to_owned() },
-        None if rest.is_empty() => Command::ShowSettings,
-        None if rest == "-v" => Command::ShowAllSettings,
-        None if rest.contains(char::is_whitespace) => in_words(Cursor::new(text, lexer::tokenize(text)?))?,
-        None => Command::ShowSetting(key(rest)?),
+    let (key, rest) = split_key(lexer::skip_blanks(rest)?);
+    let rest = lexer::skip_blanks(rest)?.trim_end_matches(|c: char| c == ';' || c.is_whitespace());
+    let is_all = lexer::skip_blanks(rest.trim_start_matches(';'))?.is_empty();
+    Ok(Some(match (key, rest.strip_prefix('=')) {
+        _ if is_reset && is_all => Command::Reset((!key.is_empty()).then(|| key.to_owned())),
+        _ if is_reset => bail!(Syntax, "RESET takes one key, or none."),
+        ("", _) if is_all => Command::ShowSettings,
+        ("-v", _) if is_all => Command::ShowAllSettings,
+        _ if is_all => Command::ShowSetting(key.to_owned()),
+        ("", _) => bail!(Syntax, "Expected a key, as in SET key=value."),
+        (_, Some(value)) => {
+            Command::Set { key: key.to_owned(), value: unquoted(value.trim()).unwrap_or(value.trim()).to_owned() }
+        }
+        (_, None) => in_words(Cursor::new(text, lexer::tokenize(text)?))?,
     }))
 }
 
-fn unquoted(text: &str) -> &str {
-    let text = text.trim();
-    text.strip_prefix('`').and_then(|text| text.strip_suffix('`')).unwrap_or(text)
+fn unquoted(text: &str) -> Option<&str> {
+    text.strip_prefix('`')?.strip_suffix('`')
 }
 
-fn key(text: &str) -> Result<String> {
-    if let Some((first, _)) = text.trim().split_once(char::is_whitespace).filter(|_| !text.trim().starts_with('`')) {
-        bail!(Unsupported, "SET {} ... is not supported. A setting is written SET key=value.", first.to_uppercase());
-    }
-    if unquoted(text).is_empty() {
-        bail!(Syntax, "Expected a key, as in SET key=value.");
-    }
-    Ok(unquoted(text).to_owned())
+/// The key that `text` starts with, which may be empty, and the rest.
+fn split_key(text: &str) -> (&str, &str) {
+    text.strip_prefix('`').and_then(|quoted| quoted.split_once('`')).unwrap_or_else(|| {
+        let word = text.split(|c: char| c.is_whitespace() || c == '=' || c == ';').next().unwrap_or_default();
+        text.split_at(word.find("/*").unwrap_or(word.len()))
+    })
 }
 
 fn in_words(mut cursor: Cursor<'_>) -> Result<Command> {
