@@ -5,7 +5,6 @@ answer any TPC-H query differently.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 from contextlib import AbstractContextManager, closing
@@ -14,7 +13,7 @@ from pathlib import Path
 import report
 from pyhive import hive
 
-from harness import CACHE, PEER, ROOT, TARGET, servers, tpch
+from harness import CACHE, PEER, ROOT, servers, tpch
 
 SERVERS = ["Spark", "Tailgate"]
 PARTS = ["connect", "small", "throughput", "fetch", "tpch", "cancel"]
@@ -27,12 +26,6 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="what to measure (default: all)")
     parser.add_argument("--only", choices=SERVERS, type=str.capitalize, help="measure one server")
     return parser.parse_args()
-
-
-def build_tailgate() -> None:
-    if "TAILGATE_BINARY" not in os.environ:
-        subprocess.run(["cargo", "build", "--locked", "--release"], cwd=ROOT, check=True)
-        os.environ["TAILGATE_BINARY"] = str(TARGET / "release/tailgate")
 
 
 def start(name: str, workload: tpch.Tpch) -> AbstractContextManager[servers.Server]:
@@ -60,7 +53,7 @@ def main() -> None:
     arguments = parse_arguments()
     names = [arguments.only] if arguments.only else SERVERS
     if "Tailgate" in names:
-        build_tailgate()
+        servers.build_release()
     workload = tpch.generate(arguments.scale, (arguments.tpch or CACHE / f"tpch-{arguments.scale}").resolve())
 
     figures, answers = {}, {}

@@ -2,13 +2,14 @@
 
 import os
 import socket
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import PEER, TARGET
+from harness import PEER, ROOT, TARGET
 from harness.programs import started
 from harness.waiting import wait_for
 
@@ -27,6 +28,13 @@ class Server:
     @property
     def jdbc_url(self) -> str:
         return f"jdbc:hive2://{self.address}/default"
+
+
+def build_release() -> None:
+    """Makes `tailgate` start the release build, unless $TAILGATE_BINARY names another."""
+    if "TAILGATE_BINARY" not in os.environ:
+        subprocess.run(["cargo", "build", "--locked", "--release"], cwd=ROOT, check=True)
+        os.environ["TAILGATE_BINARY"] = str(TARGET / "release/tailgate")
 
 
 @contextmanager

@@ -18,10 +18,10 @@ class Tpch:
         return (self.queries / f"q{number}.sql").read_text().strip().removesuffix(";")
 
 
-def generate(scale: str, folder: Path) -> Tpch:
-    """Fills `folder`, unless an earlier run did."""
+def generate(scale: str, folder: Path, benchmark: str = "tpch") -> Tpch:
+    """Fills `folder`, unless an earlier run did. The other benchmark is `tpcds`."""
     tpch = Tpch(folder / "data", folder / "queries")
     is_complete = (tpch.queries / f"q{QUERY_NUMBERS[-1]}.sql").exists()
     if not is_complete:
-        subprocess.run([PEER, "tpch", scale, folder], check=True)
+        subprocess.run([PEER, benchmark, scale, folder], check=True)
     return tpch

@@ -18,6 +18,8 @@ use crate::progress::events::{Guess, OperatorKind};
 /// Stands for the length of a string or a list, which statistics do not give.
 const VARIABLE_BYTES: usize = 32;
 
+const UNKNOWN_KEY_VALUES: f64 = 10.0;
+
 pub(super) fn guess(nodes: &[Node]) -> Vec<Guess> {
     let context = StatisticsContext::new();
     let statistics = |plan: &Arc<dyn ExecutionPlan>| context.compute(plan.as_ref(), &StatisticsArgs::new()).ok();
@@ -70,10 +72,12 @@ fn steps(plan: &Arc<dyn ExecutionPlan>) -> f64 {
     steps
 }
 
-/// The product of the keys' numbers of values, if each key is a column whose number is known.
+/// The product of the keys' numbers of values, unless none of those is known.
 fn most_groups(aggregate: &AggregateExec, input: &Statistics) -> Option<f64> {
     let keys = aggregate.group_expr().expr().iter().map(|(key, _)| key.downcast_ref::<Column>());
-    keys.map(|key| most_values(input.column_statistics.get(key?.index())?)).product()
+    let values: Vec<_> = keys.map(|key| most_values(input.column_statistics.get(key?.index())?)).collect();
+    let is_known = values.is_empty() || values.iter().any(Option::is_some);
+    is_known.then(|| values.iter().map(|values| values.unwrap_or(UNKNOWN_KEY_VALUES)).product())
 }
 
 fn most_values(column: &ColumnStatistics) -> Option<f64> {

@@ -1,7 +1,8 @@
 //! Lets a cancel reach a join that tries pair after pair without reading or giving a row.
 //!
 //! Such a join stays inside one poll, where neither a probe nor an abort can reach it. But it
-//! evaluates its filter for every batch of pairs, so the filter is where we ask.
+//! evaluates its filter for every batch of pairs, so the filter is where we ask, and where we count
+//! how far it has come.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -15,6 +16,7 @@ use datafusion::physical_plan::joins::{HashJoinExec, NestedLoopJoinExec, NestedL
 use datafusion::physical_plan::{ColumnarValue, ExecutionPlan, PhysicalExpr};
 use tokio_util::sync::CancellationToken;
 
+use super::meter::Meter;
 use crate::error::bail;
 
 pub(super) fn make_interruptible(
@@ -49,6 +51,7 @@ impl PhysicalExpr for Interruptible {
         if self.stop.is_cancelled() {
             bail!(Canceled, "The job was stopped.");
         }
+        Meter::current().inspect(|meter| meter.add_pairs(batch.num_rows()));
         self.inner.evaluate(batch)
     }
 

@@ -35,6 +35,7 @@ struct Counts {
     busy: i64,
     open_stretches: i64,
     rows: u64,
+    pairs: u64,
     memory: i64,
     peak_memory: i64,
     ended: bool,
@@ -55,6 +56,10 @@ impl Meter {
         self.0.lock().rows += rows as u64;
     }
 
+    pub fn add_pairs(&self, pairs: usize) {
+        self.0.lock().pairs += pairs as u64;
+    }
+
     pub fn add_memory(&self, bytes: i64) {
         let mut counts = self.0.lock();
         counts.memory += bytes;
@@ -67,13 +72,14 @@ impl Meter {
 
     /// The totals of an operator's tasks.
     pub fn total(tasks: &[Arc<Self>]) -> Figures {
-        tasks.iter().fold(Figures { ended: true, ..Figures::default() }, |sum, task| {
+        tasks.iter().fold(Figures::default(), |sum, task| {
             let counts = task.0.lock();
             Figures {
                 rows: sum.rows + counts.rows,
                 busy_micros: sum.busy_micros + (counts.busy + counts.open_stretches * now()) as u64 / 1000,
                 memory: sum.memory + counts.peak_memory as u64,
-                ended: sum.ended && counts.ended,
+                tasks_left: sum.tasks_left + usize::from(!counts.ended),
+                pairs: sum.pairs + counts.pairs,
                 ..sum
             }
         })

@@ -8,6 +8,7 @@ mod interrupt;
 mod job;
 mod memory;
 mod meter;
+mod planning;
 mod probe;
 mod sampler;
 mod scan;
@@ -19,8 +20,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use datafusion::arrow::datatypes::SchemaRef;
-use datafusion::common::tree_node::TreeNodeRecursion;
-use datafusion::datasource::source_as_provider;
 use datafusion::execution::runtime_env::{RuntimeEnv, RuntimeEnvBuilder};
 use datafusion::execution::{SendableRecordBatchStream, SessionState, SessionStateBuilder, TaskContext};
 use datafusion::logical_expr::LogicalPlan;
@@ -38,9 +37,6 @@ use crate::error::Result;
 use crate::progress::events::{JobEvents, JobId};
 use crate::settings::Bytes;
 use crate::values::TimeZone;
-
-/// Up to this much input, handing work between threads costs more than it gains.
-const SMALL_INPUT_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -88,11 +84,11 @@ impl Engine {
         state.mark_start_execution();
         let analyzed = state.analyzer().execute_and_check(logical, state.config_options(), |_, _| ())?;
         let logical = state.optimizer().optimize(analyzed, &state, |_, _| ())?;
-        if is_small(&logical)? {
+        if planning::is_small(&logical)? {
             state.config_mut().options_mut().execution.target_partitions = 1;
         }
         let physical = DefaultPhysicalPlanner::default().create_physical_plan(&logical, &state).await?;
-        let plan = Plan { logical, physical, state };
+        let plan = Plan { logical, physical: planning::sort_under_large_limits(physical)?, state };
         trace!("Logical plan:\n{}", plan.logical_text());
         trace!("Physical plan:\n{}", plan.physical_text());
         Ok(plan)
@@ -123,24 +119,6 @@ impl Engine {
         let runtime = RuntimeEnv { memory_pool: pool.clone(), ..RuntimeEnv::clone(self.template.runtime_env()) };
         (Arc::new(TaskContext::from(&plan.state).with_runtime(Arc::new(runtime))), pool)
     }
-}
-
-/// Whether the query reads little, and pairs no row with every other.
-fn is_small(plan: &LogicalPlan) -> Result<bool> {
-    let mut bytes = 0_usize;
-    plan.apply_with_subqueries(|node| {
-        let more = match node {
-            LogicalPlan::TableScan(scan) => {
-                let statistics = source_as_provider(&scan.source)?.statistics();
-                statistics.and_then(|it| it.total_byte_size.get_value().copied()).unwrap_or(usize::MAX)
-            }
-            LogicalPlan::Join(join) if join.on.is_empty() => usize::MAX,
-            _ => 0,
-        };
-        bytes = bytes.saturating_add(more);
-        Ok(TreeNodeRecursion::Continue)
-    })?;
-    Ok(bytes <= SMALL_INPUT_BYTES)
 }
 
 impl Plan {

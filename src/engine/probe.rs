@@ -79,7 +79,14 @@ impl ExecutionPlan for Probe {
         let meter = Arc::clone(&self.meters[partition]);
         let _entered = meter.enter();
         let inner = self.inner.execute(partition, context)?;
-        Ok(Box::pin(ProbeStream { inner, meter, reporter: self.reporter.clone(), life: Life::New, slice_start: None }))
+        Ok(Box::pin(ProbeStream {
+            inner,
+            meter,
+            reporter: self.reporter.clone(),
+            life: Life::New,
+            rows_handed_on: 0,
+            slice_start: None,
+        }))
     }
 }
 
@@ -95,6 +102,8 @@ struct ProbeStream {
     meter: Arc<Meter>,
     reporter: Option<StageReporter>,
     life: Life,
+    /// The rows of the last batch. They count once its reader is back for more, and so has worked through them.
+    rows_handed_on: usize,
     /// Since when the stream has been ready at every poll.
     slice_start: Option<i64>,
 }
@@ -107,6 +116,7 @@ impl ProbeStream {
     }
 
     fn end(&mut self, end: TaskEnd) {
+        self.meter.add_rows(std::mem::take(&mut self.rows_handed_on));
         self.meter.end();
         if std::mem::replace(&mut self.life, Life::Ended) == Life::Running {
             self.report(|stage| JobEvent::TaskEnded { stage, end });
@@ -122,6 +132,9 @@ impl Stream for ProbeStream {
             self.life = Life::Running;
             self.report(|stage| JobEvent::TaskStarted { stage });
         }
+        if let rows @ 1.. = std::mem::take(&mut self.rows_handed_on) {
+            self.meter.add_rows(rows);
+        }
         let entered = self.meter.enter();
         let poll = if entered.at - *self.slice_start.get_or_insert(entered.at) > SLICE_NANOS {
             context.waker().wake_by_ref();
@@ -132,7 +145,7 @@ impl Stream for ProbeStream {
         drop(entered);
         match &poll {
             Poll::Pending => self.slice_start = None,
-            Poll::Ready(Some(Ok(batch))) => self.meter.add_rows(batch.num_rows()),
+            Poll::Ready(Some(Ok(batch))) => self.rows_handed_on = batch.num_rows(),
             Poll::Ready(Some(Err(_))) => self.end(TaskEnd::Failed),
             Poll::Ready(None) => self.end(TaskEnd::Done),
         }

@@ -4,6 +4,7 @@
 //! which go the files, row groups and pages that statistics rule out. Text files have no row counts,
 //! so theirs is worked out from the bytes read so far.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use datafusion::arrow::datatypes::SchemaRef;
@@ -18,7 +19,7 @@ use datafusion::error::Result;
 use datafusion::logical_expr::LogicalPlan;
 use datafusion::physical_optimizer::pruning::build_pruning_predicate;
 use datafusion::physical_plan::ExecutionPlan;
-use datafusion::physical_plan::metrics::{Count, MetricValue, MetricsSet};
+use datafusion::physical_plan::metrics::{Count, Label, MetricValue, MetricsSet};
 
 use crate::catalog::Table;
 use crate::progress::events::{Figures, Source};
@@ -44,7 +45,7 @@ pub(super) fn file_bytes(node: &Arc<dyn ExecutionPlan>) -> u64 {
 }
 
 pub(super) fn bytes_read(metrics: &MetricsSet) -> u64 {
-    metrics.sum_by_name("bytes_scanned").map_or(0, |bytes| bytes.as_usize() as u64)
+    sum(metrics, "bytes_scanned") as u64
 }
 
 /// A physical scan has lost its table's name, but it still shares the table's schema.
@@ -82,55 +83,79 @@ impl TableNames {
 pub(super) struct Scan {
     node: Arc<dyn ExecutionPlan>,
     bytes: u64,
-    /// The rows of the Parquet files that statistics do not rule out, and whether that figure is final.
-    rows: Option<(f64, bool)>,
+    possible: Option<PossibleFiles>,
+}
+
+/// The Parquet files that their own statistics do not rule out.
+struct PossibleFiles {
+    paths: HashSet<String>,
+    rows: f64,
+    /// A join narrows the filter with the keys of its other side, just before the scan starts.
+    is_final: bool,
 }
 
 impl Scan {
     pub fn of(node: &Arc<dyn ExecutionPlan>) -> Option<Self> {
-        files(node).map(|_| Self { node: Arc::clone(node), bytes: file_bytes(node), rows: None })
+        files(node).map(|_| Self { node: Arc::clone(node), bytes: file_bytes(node), possible: None })
     }
 
     pub fn expected_rows(&mut self, metrics: &MetricsSet, figures: &Figures) -> Option<f64> {
-        if source(&self.node) == Source::Text {
-            return (figures.rows > 0)
-                .then(|| figures.rows as f64 * self.bytes as f64 / figures.read_bytes.max(1) as f64);
-        }
-        // A join narrows the filter with the keys of its other side, just before the scan starts.
         let has_started = figures.rows > 0;
-        if self.rows.is_none_or(|(_, is_final)| has_started && !is_final) {
-            self.rows = rows_in_possible_files(files(&self.node)?).map(|rows| (rows, has_started));
+        if source(&self.node) == Source::Text {
+            return has_started.then(|| figures.rows as f64 * self.bytes as f64 / figures.read_bytes.max(1) as f64);
         }
-        let filters = ["row_groups_pruned_statistics", "row_groups_pruned_bloom_filter", "page_index_rows_pruned"];
-        Some(self.rows?.0 * filters.map(|name| share_kept(metrics, name)).iter().product::<f64>())
+        let scan = files(&self.node)?;
+        if self.possible.as_ref().is_none_or(|possible| has_started && !possible.is_final) {
+            self.possible = possible_files(scan, has_started);
+        }
+        let PossibleFiles { paths, rows, .. } = self.possible.as_ref()?;
+
+        let (mut groups, mut groups_skipped, mut rows_skipped, mut skipped_meanwhile) = (0, 0, 0, 0);
+        let is_possible = |label: &Label| label.name() == "filename" && paths.contains(label.value());
+        for metric in metrics.iter() {
+            match metric.value() {
+                MetricValue::PruningMetrics { name, pruning_metrics: it }
+                    if metric.labels().iter().any(is_possible) =>
+                {
+                    match &**name {
+                        "row_groups_pruned_statistics" => {
+                            groups += it.matched() + it.pruned();
+                            groups_skipped += it.pruned();
+                        }
+                        "row_groups_pruned_bloom_filter" => groups_skipped += it.pruned(),
+                        "page_index_rows_pruned" => rows_skipped += it.pruned(),
+                        _ => {}
+                    }
+                }
+                // A running top-N, MIN or MAX rules out more as it goes.
+                MetricValue::Count { name, count } if name == "row_groups_pruned_dynamic_filter" => {
+                    skipped_meanwhile += count.value();
+                }
+                _ => {}
+            }
+        }
+        // The files not yet opened are taken to be like the others, but for what was ruled out on the way.
+        let opened = (sum(metrics, "files_opened") / ranges(scan).count() as f64).min(1.0);
+        let share_skipped = (groups_skipped as f64 + skipped_meanwhile as f64 * opened) / groups.max(1) as f64;
+        Some((rows * (1.0 - share_skipped) - rows_skipped as f64).max(0.0))
     }
 }
 
-fn rows_in_possible_files(scan: &FileScanConfig) -> Option<f64> {
+fn possible_files(scan: &FileScanConfig, is_final: bool) -> Option<PossibleFiles> {
     let schema = scan.file_source().table_schema().table_schema();
     let statistics: Vec<_> = ranges(scan).map(|range| range.statistics.clone()).collect::<Option<_>>()?;
     let predicate =
         scan.file_source().filter().and_then(|filter| build_pruning_predicate(filter, schema, &Count::new()));
-    let possible =
-        predicate.and_then(|it| it.prune(&PrunableStatistics::new(statistics.clone(), Arc::clone(schema))).ok());
-    let rows = ranges(scan).zip(&statistics).enumerate().map(|(index, (range, statistics))| {
+    let verdicts = predicate.and_then(|it| it.prune(&PrunableStatistics::new(statistics, Arc::clone(schema))).ok());
+    let mut possible = PossibleFiles { paths: HashSet::new(), rows: 0.0, is_final };
+    for (_, range) in ranges(scan).enumerate().filter(|(index, _)| verdicts.as_ref().is_none_or(|it| it[*index])) {
         let share = range.effective_size() as f64 / range.object_meta.size.max(1) as f64;
-        let is_possible = possible.as_ref().is_none_or(|possible| possible[index]);
-        Some(if is_possible { *statistics.num_rows.get_value()? as f64 * share } else { 0.0 })
-    });
-    rows.sum()
+        possible.rows += *range.statistics.as_ref()?.num_rows.get_value()? as f64 * share;
+        possible.paths.insert(range.object_meta.location.to_string());
+    }
+    Some(possible)
 }
 
-/// Of what one kind of pruning has looked at so far, the share that it kept.
-fn share_kept(metrics: &MetricsSet, wanted: &str) -> f64 {
-    let (mut kept, mut pruned) = (0, 0);
-    for metric in metrics.iter() {
-        if let MetricValue::PruningMetrics { name, pruning_metrics } = metric.value()
-            && name == wanted
-        {
-            kept += pruning_metrics.matched();
-            pruned += pruning_metrics.pruned();
-        }
-    }
-    if pruned == 0 { 1.0 } else { kept as f64 / (kept + pruned) as f64 }
+fn sum(metrics: &MetricsSet, name: &str) -> f64 {
+    metrics.sum_by_name(name).map_or(0.0, |sum| sum.as_usize() as f64)
 }

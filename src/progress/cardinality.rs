@@ -11,27 +11,35 @@ const DEFAULT_SELECTIVITY: f64 = 0.3;
 /// What a hash table spends on a group beyond its values.
 const GROUP_OVERHEAD_BYTES: f64 = 40.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Rows {
     pub given: f64,
-    /// Never below `given`.
+    /// Equal to `given` only once it has ended.
     pub expected: f64,
     /// What it would give if no filter below it dropped a row.
     unfiltered: f64,
 }
 
 impl Rows {
-    pub fn share_given(&self) -> f64 {
-        if self.expected > 0.0 { self.given / self.expected } else { 0.0 }
-    }
+    pub const NONE: Self = Self { given: 0.0, expected: 0.0, unfiltered: 0.0 };
 
     pub fn total(rows: impl IntoIterator<Item = Self>) -> Self {
-        rows.into_iter().fold(Self::default(), |sum, it| Self {
+        rows.into_iter().fold(Self::NONE, |sum, it| Self {
             given: sum.given + it.given,
             expected: sum.expected + it.expected,
             unfiltered: sum.unfiltered + it.unfiltered,
         })
     }
+}
+
+/// An operator's inputs, with `given` cut to what it has worked through.
+pub(super) fn consumed(operator: &Operator, rows: &[Rows], figures: &Figures) -> Vec<Rows> {
+    let mut inputs: Vec<_> = operator.inputs.iter().map(|&input| rows[input]).collect();
+    // Trying one batch against all of the other side can take longer than everything else.
+    if let (OperatorKind::Join { by_key: false, .. }, [first, second]) = (operator.kind, &mut inputs[..]) {
+        second.given = second.given.min(figures.pairs.max(figures.rows) as f64 / first.given.max(1.0));
+    }
+    inputs
 }
 
 /// The rows of `operator` if no limit stopped it, given those of its inputs.
@@ -41,7 +49,9 @@ pub(super) fn expect(operator: &Operator, inputs: &[Rows], guess: &Guess, figure
     let (expected, unfiltered) = match operator.kind {
         OperatorKind::Scan(_) => {
             let whole = guess.rows.or(figures.expected_rows).unwrap_or(given);
-            (figures.expected_rows.unwrap_or(whole), whole)
+            let expected = figures.expected_rows.unwrap_or(whole);
+            // Once it has clearly passed what was expected, that figure says nothing of the end.
+            (if given > expected * 1.05 { whole.min(given * 1.5) } else { expected }, whole)
         }
         OperatorKind::Filter => {
             let guessed = input.expected * guess.selectivity.unwrap_or(DEFAULT_SELECTIVITY);
@@ -62,7 +72,8 @@ pub(super) fn expect(operator: &Operator, inputs: &[Rows], guess: &Guess, figure
         OperatorKind::Project if given > input.given => (extrapolate(given, input, input.expected), input.unfiltered),
         _ => (input.expected, input.unfiltered),
     };
-    let expected = if figures.ended { given } else { expected.max(given) };
+    // Until it has ended, there is always more to come.
+    let expected = if figures.has_ended() { given } else { expected.max(given * 1.001 + 1.0) };
     Rows { given, expected, unfiltered: unfiltered.max(expected) }
 }
 
@@ -83,12 +94,19 @@ fn join(by_key: bool, keeps: JoinKeeps, inputs: &[Rows]) -> (f64, f64) {
         JoinKeeps::Pairs => (pairs, unfiltered),
         JoinKeeps::PairsAndAllOf(side) => (pairs.max(inputs[side].expected), unfiltered),
         JoinKeeps::MatchedOf(side) => (pairs.min(inputs[side].expected), inputs[side].unfiltered),
-        JoinKeeps::UnmatchedOf(side) => (inputs[side].expected * DEFAULT_SELECTIVITY, inputs[side].unfiltered),
+        JoinKeeps::UnmatchedOf(side) => {
+            let all = inputs[side];
+            ((all.expected - pairs).max(all.expected * DEFAULT_SELECTIVITY), all.unfiltered)
+        }
     }
 }
 
 /// An aggregate shows no rows until its input ends, but its memory shows how many groups it has.
 fn groups(operator: &Operator, partial: bool, input: Rows, guess: &Guess, figures: &Figures) -> f64 {
+    // A partial aggregate that does not shrink its input gives up, and hands the rows on as they come.
+    if figures.rows as f64 > input.given / 2.0 && input.given < input.expected {
+        return extrapolate(figures.rows as f64, input, input.expected).min(input.expected);
+    }
     let copies = if partial { operator.tasks as f64 } else { 1.0 };
     let most = guess.rows.map_or(input.expected, |groups| (groups * copies).min(input.expected));
     if input.given < CONVINCING_ROWS {
@@ -98,5 +116,6 @@ fn groups(operator: &Operator, partial: bool, input: Rows, guess: &Guess, figure
     let seen = held.max(figures.rows as f64).clamp(1.0, input.given);
     // Groups that are few beside the rows have stopped growing. Many grow with the rows.
     let growth = (seen / input.given * 8.0).min(1.0);
-    (seen * (input.expected / input.given).powf(growth)).min(most)
+    let groups = seen * (input.expected / input.given).powf(growth);
+    if seen > most * 2.0 { groups } else { groups.min(most) }
 }

@@ -4,18 +4,19 @@
 //! still to come times what a row costs there: measured once the operator runs, and until then
 //! guessed and scaled by how fast the others have turned out to be.
 
+use std::collections::HashMap;
+use std::mem::discriminant;
 use std::time::Duration;
 
 use super::cardinality::{self, Rows};
-use super::cost::{self, Cost, Phase};
-use super::events::{Figures, Guess, JobEvent, JobPlan, OperatorKind, Sample};
+use super::cost::{self, Phases};
+use super::events::{Figures, Guess, JobEvent, JobPlan, Operator, OperatorKind, Sample};
+use super::pace::Pace;
 
 /// Only a job's end makes it 100%.
 const MOST_BEFORE_THE_END: f64 = 0.9999;
 /// The guessed cost that must be done before the speed observed counts as much as the speed assumed.
 const CONVINCING_NANOS: f64 = 20e6;
-/// The share of a phase after which its own rate counts as much as the guess.
-const CONVINCING_SHARE: f64 = 0.01;
 
 /// Working time in nanoseconds, divided by the number of tasks that share it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,12 +35,23 @@ impl Work {
     }
 }
 
+/// One operator, as of the last sample.
+#[derive(Clone, Copy, Debug)]
+struct Followed {
+    busy_micros: u64,
+    /// How many of its tasks could run at once.
+    sharing: f64,
+    pace: Pace,
+    done: f64,
+}
+
 pub struct Estimator {
     plan: JobPlan,
     guesses: Vec<Guess>,
-    /// For each operator, the time that it spent on the input which it needs whole.
-    absorbing: Vec<f64>,
-    done: f64,
+    operators: Vec<Followed>,
+    /// The job's age at the last sample, and how much of that it has spent working and not waiting for its reader.
+    elapsed: Duration,
+    active: Duration,
     fraction: f64,
     stage_fractions: Vec<f64>,
     remaining: Option<Duration>,
@@ -47,10 +59,15 @@ pub struct Estimator {
 
 impl Estimator {
     pub fn new(plan: JobPlan) -> Self {
+        let followed = |operator: &Operator| {
+            let sharing = operator.tasks.clamp(1, plan.cores) as f64;
+            Followed { busy_micros: 0, sharing, pace: Pace::default(), done: 0.0 }
+        };
         Self {
             guesses: vec![Guess::default(); plan.operators.len()],
-            absorbing: vec![0.0; plan.operators.len()],
-            done: 0.0,
+            operators: plan.operators.iter().map(followed).collect(),
+            elapsed: Duration::ZERO,
+            active: Duration::ZERO,
             fraction: 0.0,
             stage_fractions: vec![0.0; plan.stages.len()],
             remaining: None,
@@ -78,7 +95,7 @@ impl Estimator {
     /// Whether work of unknowable length is still to end.
     pub fn is_unbounded(&self, sample: &Sample) -> bool {
         let mut operators = self.plan.operators.iter().zip(&sample.operators);
-        operators.any(|(operator, figures)| operator.kind == OperatorKind::Unbounded && !figures.ended)
+        operators.any(|(operator, figures)| operator.kind == OperatorKind::Unbounded && !figures.has_ended())
     }
 
     pub fn observe(&mut self, event: &JobEvent) {
@@ -97,17 +114,26 @@ impl Estimator {
     }
 
     fn advance(&mut self, sample: &Sample) {
+        let done_before: f64 = self.operators.iter().map(|operator| operator.done).sum();
         let work = self.work(&sample.operators);
         let mut stages = vec![Work::default(); self.plan.stages.len()];
         for (operator, work) in self.plan.operators.iter().zip(&work) {
             stages[operator.stage] = Work::total([stages[operator.stage], *work].into_iter());
         }
-        for (fraction, stage) in self.stage_fractions.iter_mut().zip(&stages) {
-            *fraction = fraction.max(stage.share_done().min(MOST_BEFORE_THE_END));
+        let mut shares: Vec<_> = stages.iter().map(|stage| stage.share_done().min(MOST_BEFORE_THE_END)).collect();
+        for operator in &self.plan.operators {
+            // A stage with almost nothing to do is still no further than those that it waits for.
+            for &input in operator.inputs.iter().filter(|&&input| !sample.operators[input].has_ended()) {
+                shares[operator.stage] = shares[operator.stage].min(shares[self.plan.operators[input].stage]);
+            }
+        }
+        for (fraction, share) in self.stage_fractions.iter_mut().zip(shares) {
+            *fraction = fraction.max(share);
         }
         let job = Work::total(work.into_iter());
-        let step = Work { done: (job.done - self.done).max(0.0), left: job.left };
-        self.done = job.done;
+        let step = Work { done: job.done - done_before, left: job.left };
+        let passed = sample.elapsed.saturating_sub(std::mem::replace(&mut self.elapsed, sample.elapsed));
+        self.active += if step.done > 0.0 { passed } else { Duration::ZERO };
         if self.is_unbounded(sample) {
             self.remaining = None;
             return;
@@ -116,37 +142,49 @@ impl Estimator {
         let pace = (job.share_done() / self.fraction.max(f64::MIN_POSITIVE)).min(1.0).powi(2);
         let crept = self.fraction + (1.0 - self.fraction) * step.share_done() * pace;
         self.fraction = crept.max(job.share_done()).min(MOST_BEFORE_THE_END);
-        self.remaining = Duration::try_from_secs_f64(sample.elapsed.as_secs_f64() * job.left / job.done).ok();
+        self.remaining = Duration::try_from_secs_f64(self.active.as_secs_f64() * job.left / job.done).ok();
     }
 
     fn work(&mut self, figures: &[Figures]) -> Vec<Work> {
         let (costs, wanted) = self.costs(figures);
-        let busy = |index: usize| figures[index].busy_micros as f64 * 1e3;
-        let guessed_done: f64 =
-            costs.iter().flat_map(|it| [it.absorb, it.give]).map(|it| it.cost * it.share_done).sum();
-        let slowness =
-            ((0..figures.len()).map(busy).sum::<f64>() + CONVINCING_NANOS) / (guessed_done + CONVINCING_NANOS);
-
-        let mut work = Vec::with_capacity(figures.len());
-        for (index, (operator, Cost { absorb, give })) in self.plan.operators.iter().zip(costs).enumerate() {
-            let is_absorbing = absorb.cost > 0.0 && absorb.share_done < 1.0 && give.share_done == 0.0;
-            let absorbing = &mut self.absorbing[index];
-            if is_absorbing || (absorb.cost > 0.0 && absorb.share_done < 1.0 && operator.inputs.len() == 1) {
-                *absorbing = busy(index);
-            }
-            let left = left(absorb, *absorbing, slowness) + left(give, busy(index) - *absorbing, slowness);
-            let sharing = operator.tasks.clamp(1, self.plan.cores) as f64;
-            work.push(Work { done: busy(index) / sharing, left: left * wanted[index] / sharing });
+        for ((operator, phases), figures) in self.operators.iter_mut().zip(&costs).zip(figures) {
+            let spent = figures.busy_micros.saturating_sub(operator.busy_micros) as f64 * 1e3;
+            operator.pace.add(phases, spent);
+            operator.done += spent / operator.sharing;
+            operator.busy_micros = figures.busy_micros;
+            operator.sharing = figures.tasks_left.clamp(1, self.plan.cores) as f64;
         }
-        work
+        let slowness = self.slowness(&costs);
+        let work = self.operators.iter().enumerate().map(|(index, operator)| {
+            let left = operator.pace.left(&costs[index], slowness[index]);
+            Work { done: operator.done, left: left * wanted[index] / operator.sharing }
+        });
+        work.collect()
+    }
+
+    /// For each operator, how much slower than guessed its kind and all kinds together have been.
+    fn slowness(&self, costs: &[Phases]) -> Vec<f64> {
+        let kinds = self.plan.operators.iter().map(|operator| discriminant(&operator.kind));
+        let (mut all, mut by_kind) = ([0.0; 2], HashMap::<_, [f64; 2]>::new());
+        for ((kind, operator), phases) in kinds.clone().zip(&self.operators).zip(costs) {
+            let of_kind = by_kind.entry(kind).or_default();
+            for (spent, guessed) in operator.pace.against_guess(phases) {
+                (all, *of_kind) = ([all[0] + spent, all[1] + guessed], [of_kind[0] + spent, of_kind[1] + guessed]);
+            }
+        }
+        let blend = |[spent, guessed]: [f64; 2], assumed: f64| {
+            (spent + assumed * CONVINCING_NANOS) / (guessed + CONVINCING_NANOS)
+        };
+        let overall = blend(all, 1.0);
+        kinds.map(|kind| (blend(by_kind[&kind], overall) * overall).sqrt()).collect()
     }
 
     /// For each operator, its cost and the share of its remaining work that anybody will ask for.
-    fn costs(&self, figures: &[Figures]) -> (Vec<Cost>, Vec<f64>) {
+    fn costs(&self, figures: &[Figures]) -> (Vec<Phases>, Vec<f64>) {
         let operators = &self.plan.operators;
         let (mut rows, mut costs, mut wanted) = (Vec::<Rows>::new(), Vec::new(), Vec::new());
         for ((operator, guess), figures) in operators.iter().zip(&self.guesses).zip(figures) {
-            let inputs: Vec<_> = operator.inputs.iter().map(|&input| rows[input]).collect();
+            let inputs = cardinality::consumed(operator, &rows, figures);
             let mut output = cardinality::expect(operator, &inputs, guess, figures);
             costs.push(cost::expect(operator, &self.guesses, guess, &inputs, output));
             let unlimited = output.expected - output.given;
@@ -155,7 +193,7 @@ impl Estimator {
             rows.push(output);
             let is_cut = output.expected - output.given < unlimited && !operator.kind.absorbs();
             wanted.push(match () {
-                () if figures.ended => 0.0,
+                () if figures.has_ended() => 0.0,
                 () if is_cut => (output.expected - output.given) / unlimited,
                 () => 1.0,
             });
@@ -163,25 +201,14 @@ impl Estimator {
         // A limit spares the work of all that streams into it, but not of an input that is needed whole.
         for (index, operator) in operators.iter().enumerate().rev() {
             for (position, &input) in operator.inputs.iter().enumerate() {
-                if figures[index].ended || !operator.kind.needs_whole(position) {
+                if figures[index].has_ended() || !operator.kind.needs_whole(position) {
                     wanted[input] *= wanted[index];
                 }
             }
-            if operator.kind.absorbs() && !figures[index].ended {
+            if operator.kind.absorbs() && !figures[index].has_ended() {
                 wanted[index] = 1.0;
             }
         }
         (costs, wanted)
     }
-}
-
-/// What is left of a phase on which `spent` nanoseconds have been spent.
-fn left(phase: Phase, spent: f64, slowness: f64) -> f64 {
-    let guessed = phase.cost * slowness;
-    if phase.share_done == 0.0 {
-        // It works with nothing to show yet, as a sort does. The longer that lasts, the longer the rest will.
-        return (guessed - spent).max(guessed.min(spent) * 0.5);
-    }
-    let whole = (spent + guessed * CONVINCING_SHARE) / (phase.share_done + CONVINCING_SHARE);
-    whole * (1.0 - phase.share_done)
 }

@@ -146,7 +146,7 @@ pub enum JoinKeeps {
 /// What the planner expects of an operator before it has run.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Guess {
-    /// The rows of a scan, or the most groups that an aggregate can have.
+    /// The rows of a scan, or the groups that an aggregate would have if its input had no end.
     pub rows: Option<f64>,
     /// The share of its input that a filter keeps.
     pub selectivity: Option<f64>,
@@ -176,7 +176,10 @@ pub struct Figures {
     #[serde(skip_serializing_if = "is_default")]
     pub busy_micros: u64,
     #[serde(skip_serializing_if = "is_default")]
-    pub ended: bool,
+    pub tasks_left: usize,
+    /// The pairs of rows that a join's filter has been tried on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pairs: u64,
     /// The most memory that it has held.
     #[serde(skip_serializing_if = "is_default")]
     pub memory: u64,
@@ -187,6 +190,12 @@ pub struct Figures {
     /// The rows that a scan expects to give in all, now that it knows what it can skip.
     #[serde(skip_serializing_if = "is_default")]
     pub expected_rows: Option<f64>,
+}
+
+impl Figures {
+    pub fn has_ended(&self) -> bool {
+        self.tasks_left == 0
+    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

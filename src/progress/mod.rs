@@ -12,8 +12,11 @@ mod estimator;
 pub mod events;
 mod job;
 mod listener;
+mod pace;
 pub mod phrases;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 
 pub use estimator::Estimator;
 pub use listener::{JobListener, StatementProgress};
