@@ -25,7 +25,8 @@ pub fn division_failure(divisor: impl ArrowNativeTypeOp, output: &DataType) -> E
 /// Processors produce NaNs with either sign, and Arrow orders and groups floats by their bits.
 /// Spark has one NaN, above every other value.
 pub fn one_nan(value: f64) -> f64 {
-    if value.is_nan() { f64::NAN } else { value }
+    // Not the constant NaN: the optimiser takes one NaN for another, and would drop the test after `sqrt`.
+    if value.is_nan() { value.abs() } else { value }
 }
 
 /// Expands one operation for each type. Intervals are integers, of months or of microseconds.
