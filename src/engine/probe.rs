@@ -10,11 +10,13 @@ use datafusion::arrow::datatypes::SchemaRef;
 use datafusion::common::tree_node::TreeNodeRecursion;
 use datafusion::error::Result;
 use datafusion::execution::{RecordBatchStream, SendableRecordBatchStream, TaskContext};
+use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
 use datafusion::physical_plan::{DisplayAs, DisplayFormatType, ExecutionPlan, PhysicalExpr, PlanProperties};
 use futures::{Stream, StreamExt};
 
 use super::meter::Meter;
 use crate::progress::events::{JobEvent, JobEvents, JobId, TaskEnd};
+use crate::values::compact;
 
 /// How long a stream may keep its thread. Between slices, a cancel takes effect and other statements run.
 const SLICE_NANOS: i64 = 10_000_000;
@@ -33,6 +35,8 @@ pub(super) struct Probe {
     /// One for each partition.
     pub meters: Arc<[Arc<Meter>]>,
     pub reporter: Option<StageReporter>,
+    /// Whether its batches' strings are copied out of the buffers that they point into.
+    pub compacts: bool,
 }
 
 impl fmt::Debug for Probe {
@@ -78,7 +82,10 @@ impl ExecutionPlan for Probe {
     fn execute(&self, partition: usize, context: Arc<TaskContext>) -> Result<SendableRecordBatchStream> {
         let meter = Arc::clone(&self.meters[partition]);
         let _entered = meter.enter();
-        let inner = self.inner.execute(partition, context)?;
+        let mut inner = self.inner.execute(partition, context)?;
+        if self.compacts {
+            inner = Box::pin(RecordBatchStreamAdapter::new(inner.schema(), inner.map(|batch| Ok(compact(batch?)?))));
+        }
         Ok(Box::pin(ProbeStream {
             inner,
             meter,

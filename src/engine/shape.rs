@@ -94,7 +94,9 @@ impl Walk<'_> {
             meters: Arc::clone(&meters),
         });
         let reporter = ends_stage.then(|| self.close_stage(first_member));
-        Ok(Arc::new(Probe { inner: running, meters, reporter }))
+        // Each sorted batch points into all of the sort's input, and its reader would be charged that for each.
+        let compacts = kind == OperatorKind::Sort;
+        Ok(Arc::new(Probe { inner: running, meters, reporter, compacts }))
     }
 
     fn close_stage(&mut self, first_member: usize) -> StageReporter {

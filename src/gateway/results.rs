@@ -1,15 +1,15 @@
 //! The buffer between a query and its reader. A query runs ahead of the reader by its size, and no more.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use datafusion::arrow::array::{Array, ArrayData, ArrayRef, AsArray, GenericByteViewArray, RecordBatch};
+use datafusion::arrow::array::{Array, ArrayData, RecordBatch};
 use datafusion::arrow::buffer::Buffer;
-use datafusion::arrow::datatypes::{ByteViewType, DataType};
+use datafusion::arrow::datatypes::DataType;
 use tokio::sync::{Mutex, watch};
 
 use crate::error::{Result, bail};
 use crate::settings::Bytes;
+use crate::values::compact;
 
 /// What a batch and each of its values count for at least, so that rows of NULLs fill the buffer too.
 const BATCH_BYTES: usize = 256;
@@ -72,7 +72,7 @@ impl ResultBuffer {
         if batch.num_rows() == 0 {
             return Ok(());
         }
-        let batch = RecordBatch::try_new(batch.schema(), batch.columns().iter().map(compact).collect())?;
+        let batch = compact(batch)?;
         let mut bytes = BATCH_BYTES;
         for column in batch.columns() {
             let data = column.to_data();
@@ -177,18 +177,4 @@ fn viewed_bytes(data: &ArrayData) -> usize {
         DataType::Utf8View | DataType::BinaryView => data.buffers()[1..].iter().map(Buffer::len).sum(),
         _ => data.child_data().iter().map(viewed_bytes).sum(),
     }
-}
-
-/// A few strings may be views into large pages of a file, which they would keep in memory.
-fn compact(column: &ArrayRef) -> ArrayRef {
-    fn views<T: ByteViewType>(array: &GenericByteViewArray<T>) -> Option<ArrayRef> {
-        let held: usize = array.data_buffers().iter().map(Buffer::capacity).sum();
-        (held > 2 * array.total_buffer_bytes_used()).then(|| Arc::new(array.gc()) as _)
-    }
-    let compacted = match column.data_type() {
-        DataType::Utf8View => views(column.as_string_view()),
-        DataType::BinaryView => views(column.as_binary_view()),
-        _ => None,
-    };
-    compacted.unwrap_or_else(|| Arc::clone(column))
 }

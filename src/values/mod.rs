@@ -5,7 +5,9 @@
 mod column;
 pub mod text;
 pub mod types;
+mod views;
 
 pub use column::TextColumn;
 /// A session's time zone: a region or a fixed offset.
 pub use datafusion::arrow::array::timezone::Tz as TimeZone;
+pub use views::compact;
