@@ -110,7 +110,7 @@ fn groups(operator: &Operator, partial: bool, input: Rows, guess: &Guess, figure
     let copies = if partial { operator.tasks as f64 } else { 1.0 };
     let most = guess.rows.map_or(input.expected, |groups| (groups * copies).min(input.expected));
     if input.given < CONVINCING_ROWS {
-        return if guess.rows.is_some() || !partial { most } else { most.powf(0.7) };
+        return if guess.rows.is_some() || !partial { most } else { most.powf(0.6) };
     }
     let held = figures.memory as f64 / (guess.row_bytes + GROUP_OVERHEAD_BYTES);
     let seen = held.max(figures.rows as f64).clamp(1.0, input.given);

@@ -49,7 +49,7 @@ pub(super) fn expect(operator: &Operator, guesses: &[Guess], own: &Guess, inputs
             streaming(Phase::of(input, own.steps + 0.1 * own.row_bytes * kept))
         }
         OperatorKind::Project => streaming(Phase::of(output, own.steps)),
-        OperatorKind::Exchange { by_key: true } => streaming(Phase::of(input, 3.0 + 0.1 * own.row_bytes)),
+        OperatorKind::Exchange { by_key: true } => streaming(Phase::of(input, 2.0 + 0.07 * own.row_bytes)),
         OperatorKind::Merge => streaming(Phase::of(output, 15.0 + 0.3 * own.row_bytes)),
         OperatorKind::Aggregate { .. } => {
             let lookup = if own.rows == Some(1.0) { 0.0 } else { 4.0 * cache_misses(output) };
@@ -66,7 +66,7 @@ pub(super) fn expect(operator: &Operator, guesses: &[Guess], own: &Guess, inputs
         OperatorKind::Window { streams: false } => blocking(input, 1.0, 30.0 * own.steps, Phase::of(output, 0.1)),
         OperatorKind::Join { by_key: true, .. } => {
             let (misses, pairs) = (cache_misses(inputs[0]), output.expected / inputs[1].expected.max(1.0));
-            let probe = Phase::of(inputs[1], 2.0 * misses + pairs * (1.0 + 0.04 * misses * own.row_bytes));
+            let probe = Phase::of(inputs[1], 1.5 * misses + pairs * (1.0 + 0.03 * misses * own.row_bytes));
             blocking(inputs[0], 0.02 * input_bytes, 5.0 * misses + 0.8 * input_bytes, probe)
         }
         OperatorKind::Join { by_key: false, .. } => {

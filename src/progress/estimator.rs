@@ -16,7 +16,7 @@ use super::pace::Pace;
 /// Only a job's end makes it 100%.
 const MOST_BEFORE_THE_END: f64 = 0.9999;
 /// The guessed cost that must be done before the speed observed counts as much as the speed assumed.
-const CONVINCING_NANOS: f64 = 20e6;
+const CONVINCING_NANOS: f64 = 80e6;
 
 /// Working time in nanoseconds, divided by the number of tasks that share it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -167,9 +167,9 @@ impl Estimator {
         let kinds = self.plan.operators.iter().map(|operator| discriminant(&operator.kind));
         let (mut all, mut by_kind) = ([0.0; 2], HashMap::<_, [f64; 2]>::new());
         for ((kind, operator), phases) in kinds.clone().zip(&self.operators).zip(costs) {
-            let of_kind = by_kind.entry(kind).or_default();
-            for (spent, guessed) in operator.pace.against_guess(phases) {
-                (all, *of_kind) = ([all[0] + spent, all[1] + guessed], [of_kind[0] + spent, of_kind[1] + guessed]);
+            let [spent, guessed] = operator.pace.against_guess(phases);
+            for sum in [&mut all, by_kind.entry(kind).or_default()] {
+                *sum = [sum[0] + spent, sum[1] + guessed];
             }
         }
         let blend = |[spent, guessed]: [f64; 2], assumed: f64| {

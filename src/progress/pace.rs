@@ -5,6 +5,7 @@ use super::cost::{Phase, Phases};
 /// The share of a phase after which its own rate counts as much as the guess.
 const CONVINCING_SHARE: f64 = 0.01;
 const PREPARE: usize = 1;
+const GIVE: usize = 2;
 
 /// All times are in nanoseconds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,7 +41,7 @@ impl Pace {
         let mut shares = [0, 1, 2].map(advance);
         if shares == [0.0; 3] {
             let is_open = |at: &usize| phases[*at].rows_left() > 0.0 && !(*at == PREPARE && self.is_prepared);
-            shares[(0..3).find(is_open).unwrap_or(2)] = 1.0;
+            shares[(0..3).find(is_open).unwrap_or(GIVE)] = 1.0;
         }
         let total: f64 = shares.iter().sum();
         for ((measured, phase), share) in self.phases.iter_mut().zip(phases).zip(shares) {
@@ -49,10 +50,11 @@ impl Pace {
         self.is_prepared |= spent == 0.0 && self.phases[PREPARE].spent > 0.0;
     }
 
-    /// For each phase that has something to show: the time spent, and the time that was expected for as much.
-    pub fn against_guess(&self, phases: &Phases) -> impl Iterator<Item = (f64, f64)> {
-        let shown = self.phases.into_iter().zip(*phases).filter(|(_, phase)| phase.rows.given > 0.0);
-        shown.map(|(measured, phase)| (measured.spent, phase.rows.given * phase.cost_per_row))
+    /// The time spent on the rows given so far, and the time that was guessed for them. The other phases
+    /// mostly wait for fresh memory, which says little about the speed of the rest.
+    pub fn against_guess(&self, phases: &Phases) -> [f64; 2] {
+        let give = phases[GIVE];
+        if give.rows.given > 0.0 { [self.phases[GIVE].spent, give.rows.given * give.cost_per_row] } else { [0.0; 2] }
     }
 
     /// `slowness` scales the guessed costs to this machine.
