@@ -6,19 +6,9 @@
 use datafusion::arrow::array::{Array, ArrayRef, AsArray, BooleanBufferBuilder};
 use datafusion::arrow::datatypes::{self as arrow, ArrowPrimitiveType, DataType};
 
+use super::type_codes::{BOOL, BYTE, DOUBLE, I16, I32, I64, LIST, STOP, STRING, STRUCT};
 use crate::error::Result;
 use crate::values::{TextColumn, TimeZone};
-
-pub(super) const STOP: u8 = 0;
-pub(super) const STRUCT: u8 = 12;
-const BOOL: u8 = 2;
-const BYTE: u8 = 3;
-const DOUBLE: u8 = 4;
-const I16: u8 = 6;
-const I32: u8 = 8;
-const I64: u8 = 10;
-const STRING: u8 = 11;
-const LIST: u8 = 15;
 
 const STRING_VARIANT: u8 = 7;
 const BINARY_VARIANT: u8 = 8;

@@ -3,18 +3,12 @@
 //! The scan resumes where it stopped, so a message costs one pass however it is split. No length is
 //! believed before it is checked against the message's budget, and nothing is allocated for it.
 
+use super::type_codes::*;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::settings::Bytes;
 
 const MAX_DEPTH: usize = 64;
 const MAX_METHOD_NAME: usize = 256;
-
-const STOP: u8 = 0;
-const STRING: u8 = 11;
-const STRUCT: u8 = 12;
-const MAP: u8 = 13;
-const SET: u8 = 14;
-const LIST: u8 = 15;
 
 /// What the scan expects next.
 #[derive(Clone, Copy)]
@@ -90,11 +84,11 @@ impl MessageScan {
             count => Ok(count.map(|count| (start + 4, Some(Step::Values(kinds(bytes), count * start))))),
         };
         let plain = match kind {
-            2 | 3 => 1,
-            6 => 2,
-            8 => 4,
-            4 | 10 => 8,
-            16 => 16,
+            BOOL | BYTE => 1,
+            I16 => 2,
+            I32 => 4,
+            DOUBLE | I64 => 8,
+            UUID => 16,
             STRING => return Ok(size(bytes, 0)?.map(|length| (4 + length, None))),
             STRUCT => return Ok(Some((0, Some(Step::Fields)))),
             MAP => return container(2, |bytes| [bytes[0], bytes[1]]),

@@ -15,6 +15,7 @@ mod rpc;
 mod sasl;
 mod schema;
 mod socket;
+mod type_codes;
 
 /// The bindings that Apache Thrift generates from `thrift/tcli_service.thrift`, with a blocking client.
 #[rustfmt::skip]

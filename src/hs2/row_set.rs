@@ -6,9 +6,10 @@ use datafusion::arrow::array::{RecordBatch, StringArray};
 use datafusion::arrow::datatypes::Schema;
 use thrift::protocol::{TFieldIdentifier, TSerializable, TType};
 
-use super::columns::{STOP, STRUCT, begin_list, write_cell, write_column};
+use super::columns::{begin_list, write_cell, write_column};
 use super::dispatch::encode;
 use super::rpc::success;
+use super::type_codes::{STOP, STRUCT};
 use super::wire::TProtocolVersion;
 use crate::error::{Result, bail};
 use crate::gateway::first_rows;
