@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 use datafusion::arrow::array::RecordBatch;
 use datafusion::arrow::datatypes::{FieldRef, Schema};
+use datafusion::common::JoinType;
 use datafusion::error::Result;
+use datafusion::physical_expr::expressions::lit;
 use datafusion::physical_plan::joins::utils::JoinFilter;
 use datafusion::physical_plan::joins::{HashJoinExec, NestedLoopJoinExec, NestedLoopJoinExecBuilder};
 use datafusion::physical_plan::{ColumnarValue, ExecutionPlan, PhysicalExpr};
@@ -32,10 +34,15 @@ pub(super) fn make_interruptible(
     {
         return Ok(Arc::new(NestedLoopJoinExecBuilder::from(join).with_filter(wrap(filter)).build()?));
     }
-    if let Some(join) = node.downcast_ref::<HashJoinExec>()
-        && let Some(filter) = join.filter()
-    {
-        return join.builder().with_filter(wrap(filter)).build_exec();
+    if let Some(join) = node.downcast_ref::<HashJoinExec>() {
+        // A semi or anti join on a key with few values walks every pair too, so it gets a filter that keeps all.
+        let gives_pairs =
+            matches!(join.join_type(), JoinType::Inner | JoinType::Left | JoinType::Right | JoinType::Full);
+        let keep_all =
+            (!gives_pairs && !join.null_aware).then(|| JoinFilter::new(lit(true), Vec::new(), Schema::empty().into()));
+        if let Some(filter) = join.filter().or(keep_all.as_ref()) {
+            return join.builder().with_filter(wrap(filter)).build_exec();
+        }
     }
     Ok(node)
 }

@@ -36,12 +36,15 @@ fn a_cancel_keeps_the_handle_and_never_passes_for_an_empty_result() {
 fn a_cancel_stops_a_join_that_gives_no_rows() {
     let server = Server::with(&["tailgate.statement.max.running=1"]);
     let mut client = server.connect();
-    // One batch of this join is billions of pairs, so the next query runs only if the join is interrupted.
-    let operation = client.start("SELECT count(*) FROM range(1000000) a, range(2000000) b WHERE a.id + b.id < 0");
-    eventually(|| client.log(&operation).iter().any(|line| line.contains("Job TaskMetrics")).then_some(()));
-    client.cancel(&operation);
-    let next = client.start("SELECT count(*) FROM people");
-    eventually(|| (client.state(&next) == TOperationState::FINISHED_STATE).then_some(()));
+    // One batch of each join is billions of pairs, so the next query runs only if the join is interrupted.
+    for condition in ["JOIN range(6000000) b ON a.id + b.id < 0", "SEMI JOIN range(6000000) b ON a.id % 2 = b.id % 2"] {
+        let operation = client.start(&format!("SELECT count(*) FROM range(3000000) a {condition}"));
+        let is_joining = |line: &String| line.contains("Job TaskMetrics") && !line.contains("rows/s");
+        eventually(|| client.log(&operation).iter().any(is_joining).then_some(()));
+        client.cancel(&operation);
+        let next = client.start("SELECT count(*) FROM people");
+        eventually(|| (client.state(&next) == TOperationState::FINISHED_STATE).then_some(()));
+    }
 }
 
 #[test]
