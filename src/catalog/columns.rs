@@ -1,15 +1,9 @@
 //! Columns as the catalog makes and matches them: always nullable, and named without regard to case.
 
-use std::sync::Arc;
-
 use datafusion::arrow::datatypes::{DataType, Field, FieldRef, Fields};
 
 use super::definition::Column;
-
-pub fn same_name(left: &str, right: &str) -> bool {
-    left.eq_ignore_ascii_case(right)
-        || !(left.is_ascii() && right.is_ascii()) && left.to_lowercase() == right.to_lowercase()
-}
+use crate::values::types::same_name;
 
 /// The field of that name and its position. The exact spelling wins over another.
 pub fn find<'a>(fields: &'a Fields, name: &str) -> Option<(usize, &'a FieldRef)> {
@@ -18,15 +12,6 @@ pub fn find<'a>(fields: &'a Fields, name: &str) -> Option<(usize, &'a FieldRef)>
 
 pub fn field(name: &str, data_type: DataType) -> Field {
     Field::new(name, data_type, true)
-}
-
-pub fn array_of(element: DataType) -> DataType {
-    DataType::new_list(element, true)
-}
-
-pub fn map_of(key: DataType, value: DataType) -> DataType {
-    let pair = vec![Field::new("key", key, false), field("value", value)];
-    DataType::Map(Arc::new(Field::new_struct("entries", pair, false)), false)
 }
 
 /// The key and value fields of a map, given its field of entries.

@@ -11,11 +11,12 @@ use datafusion::datasource::listing::PartitionedFile;
 use datafusion::logical_expr::Expr;
 use datafusion::logical_expr::utils::conjunction;
 
-use super::columns::{self, same_name};
+use super::columns;
 use super::definition::Column;
 use super::listing::{DataFile, bad_file};
 use super::text::{Spelling, cells};
 use crate::error::Result;
+use crate::values::types::same_name;
 use crate::values::{TimeZone, types};
 
 /// A column for each key above the first file, of the narrowest type that holds every value, in Spark's order of trial.

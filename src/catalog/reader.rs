@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::columns::{self, same_name};
+use super::columns;
 use super::definition::{Column, Format, TableDefinition};
 use super::listing::DataFile;
 use super::parquet::{Footers, ParquetReader};
 use super::text::{TextReader, cells};
 use super::{blocking, options, partitions};
 use crate::error::{Result, bail};
+use crate::values::types::same_name;
 
 #[derive(Clone, Debug)]
 pub enum Reader {

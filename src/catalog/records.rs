@@ -8,7 +8,7 @@ use super::columns;
 use super::definition::{Column, Database, Format, TableDefinition, TableName};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::store::{DatabaseRecord, TableRecord};
-use crate::values::types;
+use crate::values::types::{self, array_of, map_of};
 
 impl From<&Database> for DatabaseRecord {
     fn from(database: &Database) -> Self {
@@ -143,8 +143,8 @@ fn struct_from_json(json: &Value) -> Option<Vec<Column>> {
 
 fn type_from_json(json: &Value) -> Option<DataType> {
     Some(match json.as_str().or_else(|| json["type"].as_str())? {
-        "array" => columns::array_of(type_from_json(&json["elementType"])?),
-        "map" => columns::map_of(type_from_json(&json["keyType"])?, type_from_json(&json["valueType"])?),
+        "array" => array_of(type_from_json(&json["elementType"])?),
+        "map" => map_of(type_from_json(&json["keyType"])?, type_from_json(&json["valueType"])?),
         "struct" => DataType::Struct(columns::to_fields(&struct_from_json(json)?)),
         name => match name.strip_prefix("decimal(") {
             Some(parameters) => {
@@ -168,7 +168,7 @@ mod tests {
             {"name": "m", "nullable": true, "metadata": {}, "type": {
                 "type": "map", "keyType": "string", "valueContainsNull": true,
                 "valueType": {"type": "array", "elementType": "decimal(9,2)", "containsNull": true}}}]});
-        let map = columns::map_of(types::STRING, columns::array_of(DataType::Decimal128(9, 2)));
+        let map = map_of(types::STRING, array_of(DataType::Decimal128(9, 2)));
         let id = Column { comment: Some("key".into()), ..columns::column("Id", DataType::Int64) };
         assert_eq!(struct_from_json(&stored), Some(vec![id, columns::column("m", map)]));
     }
@@ -176,8 +176,8 @@ mod tests {
     #[test]
     fn every_type_comes_back_as_it_went() {
         let simple = simple_types().map(|(name, data_type)| columns::column(name, data_type));
-        let nested = columns::map_of(DataType::Decimal128(38, 0), DataType::Struct(columns::to_fields(&simple)));
-        let data_type = columns::array_of(nested);
+        let nested = map_of(DataType::Decimal128(38, 0), DataType::Struct(columns::to_fields(&simple)));
+        let data_type = array_of(nested);
         assert_eq!(type_from_json(&type_to_json(&data_type).unwrap()), Some(data_type));
         assert_eq!(type_to_json(&DataType::Utf8), Ok(json!("string")));
         assert_eq!(type_to_json(&DataType::UInt8).unwrap_err().kind(), ErrorKind::Unsupported);

@@ -1,7 +1,5 @@
 //! Spark's type names, read into the Arrow types that stand for them.
 
-use std::sync::Arc;
-
 use datafusion::arrow::datatypes::{DECIMAL128_MAX_PRECISION, DataType, Field};
 use datafusion::sql::sqlparser::keywords::Keyword;
 use datafusion::sql::sqlparser::parser::Parser;
@@ -9,20 +7,11 @@ use datafusion::sql::sqlparser::tokenizer::Token;
 
 use super::limits;
 use crate::error::{Result, bail};
-use crate::values::types;
+use crate::values::types::{self, array_of, map_of};
 
 /// Reads one type. `CHAR(n)` and `VARCHAR(n)` are strings.
 pub fn parse(parser: &mut Parser) -> Result<DataType> {
     parse_nested(parser, 1)
-}
-
-pub fn array_of(element: DataType) -> DataType {
-    DataType::new_list(element, true)
-}
-
-pub fn map_of(key: DataType, value: DataType) -> DataType {
-    let pair = vec![Field::new("key", key, false), Field::new("value", value, true)];
-    DataType::Map(Arc::new(Field::new_struct("entries", pair, false)), false)
 }
 
 pub fn struct_of(fields: impl IntoIterator<Item = (String, DataType)>) -> DataType {

@@ -8,7 +8,7 @@ use datafusion::arrow::buffer::NullBuffer;
 use datafusion::arrow::datatypes::{self as arrow, ArrowPrimitiveType, DataType, IntervalUnit, TimeUnit};
 
 use super::TimeZone;
-use super::text::{self, write_float, write_integer};
+use super::text::{self, write_enclosed, write_float, write_integer};
 use crate::error::{Result, bail};
 
 type Write<'a> = Box<dyn Fn(&mut Vec<u8>, usize) + 'a>;
@@ -114,14 +114,16 @@ fn writer<'a>(array: &'a dyn Array, zone: TimeZone) -> Result<Write<'a>> {
             let list = array.as_list::<i32>();
             let elements = TextColumn::new(list.values(), zone)?;
             Box::new(move |out, row| {
-                enclosed(out, *b"[]", span(list.value_offsets(), row), |out, at| elements.write_json(out, at));
+                write_enclosed(out, *b"[]", b",", span(list.value_offsets(), row), |out, at| {
+                    elements.write_json(out, at)
+                });
             })
         }
         DataType::Map(..) => {
             let map = array.as_map();
             let (keys, values) = (TextColumn::new(map.keys(), zone)?, TextColumn::new(map.values(), zone)?);
             Box::new(move |out, row| {
-                enclosed(out, *b"{}", span(map.value_offsets(), row), |out, at| {
+                write_enclosed(out, *b"{}", b",", span(map.value_offsets(), row), |out, at| {
                     keys.write_json_key(out, at);
                     out.push(b':');
                     values.write_json(out, at);
@@ -132,7 +134,7 @@ fn writer<'a>(array: &'a dyn Array, zone: TimeZone) -> Result<Write<'a>> {
             let columns = array.as_struct().columns().iter().map(|column| TextColumn::new(column, zone));
             let columns = columns.collect::<Result<Vec<_>>>()?;
             Box::new(move |out, row| {
-                enclosed(out, *b"{}", 0..fields.len(), |out, at| {
+                write_enclosed(out, *b"{}", b",", 0..fields.len(), |out, at| {
                     write_json_string(out, fields[at].name());
                     out.push(b':');
                     columns[at].write_json(out, row);
@@ -157,15 +159,4 @@ fn bytes<'a>(array: impl ArrayAccessor<Item: AsRef<[u8]>> + 'a) -> Write<'a> {
 
 fn span(offsets: &[i32], row: usize) -> Range<usize> {
     offsets[row] as usize..offsets[row + 1] as usize
-}
-
-fn enclosed(out: &mut Vec<u8>, [open, close]: [u8; 2], items: Range<usize>, write: impl Fn(&mut Vec<u8>, usize)) {
-    out.push(open);
-    for item in items.clone() {
-        if item > items.start {
-            out.push(b',');
-        }
-        write(out, item);
-    }
-    out.push(close);
 }

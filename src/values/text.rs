@@ -1,6 +1,7 @@
 //! One value as text, appended to a buffer with no allocation.
 
 use std::io::Write;
+use std::ops::Range;
 
 use chrono::{DateTime, Offset, TimeZone as _};
 use datafusion::arrow::datatypes::IntervalMonthDayNano;
@@ -162,6 +163,24 @@ pub fn write_calendar_interval(out: &mut Vec<u8>, interval: IntervalMonthDayNano
         out.extend_from_slice(b" seconds ");
     }
     out.pop();
+}
+
+/// Each item in turn, with `separator` between them and brackets around them.
+pub fn write_enclosed(
+    out: &mut Vec<u8>,
+    [open, close]: [u8; 2],
+    separator: &[u8],
+    items: Range<usize>,
+    write: impl Fn(&mut Vec<u8>, usize),
+) {
+    out.push(open);
+    for item in items.clone() {
+        if item > items.start {
+            out.extend_from_slice(separator);
+        }
+        write(out, item);
+    }
+    out.push(close);
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
 //! Which Arrow type stands for each Spark type, and what Spark calls it.
 
-use datafusion::arrow::datatypes::{DataType, IntervalUnit, TimeUnit};
+use std::sync::Arc;
+
+use datafusion::arrow::datatypes::{DataType, Field, IntervalUnit, TimeUnit};
 
 /// The type that tables and casts produce. Functions may also return the other two string layouts.
 pub const STRING: DataType = DataType::Utf8View;
@@ -12,6 +14,21 @@ pub const CALENDAR_INTERVAL: DataType = DataType::Interval(IntervalUnit::MonthDa
 /// An instant. It is always labelled UTC; the session's zone applies only when it is read or shown.
 pub fn timestamp() -> DataType {
     DataType::Timestamp(TimeUnit::Microsecond, Some("UTC".into()))
+}
+
+pub fn array_of(element: DataType) -> DataType {
+    DataType::new_list(element, true)
+}
+
+pub fn map_of(key: DataType, value: DataType) -> DataType {
+    let pair = vec![Field::new("key", key, false), Field::new("value", value, true)];
+    DataType::Map(Arc::new(Field::new_struct("entries", pair, false)), false)
+}
+
+/// Names of columns and fields ignore case.
+pub fn same_name(left: &str, right: &str) -> bool {
+    left.eq_ignore_ascii_case(right)
+        || !(left.is_ascii() && right.is_ascii()) && left.to_lowercase() == right.to_lowercase()
 }
 
 /// The name that `DESCRIBE` shows, such as `decimal(15,2)` or `array<string>`.

@@ -23,10 +23,11 @@ use datafusion::parquet::file::metadata::{FileMetaData, PageIndexPolicy, Parquet
 use tokio::task::coop::consume_budget;
 
 use super::types;
+use crate::catalog::blocking;
 use crate::catalog::listing::{bad_file, local_path};
-use crate::catalog::{blocking, columns};
 use crate::error::{Error, Result};
 use crate::paths::unreadable;
+use crate::values::types::same_name;
 
 const FOOTER_CACHE_BYTES: usize = 128 << 20;
 const SUMMARY_CACHE_BYTES: usize = 128 << 20;
@@ -148,7 +149,7 @@ fn not_parquet(file: &ObjectMeta, cause: ParquetError) -> Error {
 /// Left to itself, DataFusion would cast whatever it finds, and so read 1.5 as 1.
 fn check_columns(decoded: &Schema, table: &Schema) -> Result<(), String> {
     for wanted in table.fields() {
-        let mut matches = decoded.fields().iter().filter(|field| columns::same_name(field.name(), wanted.name()));
+        let mut matches = decoded.fields().iter().filter(|field| same_name(field.name(), wanted.name()));
         let Some(found) = matches.next() else { continue };
         if let Some(other) = matches.next() {
             return Err(format!("its columns {} and {} differ only in case. Rename one.", found.name(), other.name()));

@@ -9,7 +9,7 @@ use datafusion::parquet::errors::ParquetError;
 use datafusion::parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 
 use crate::catalog::columns;
-use crate::values::types::{self, type_name};
+use crate::values::types::{self, array_of, map_of, type_name};
 
 /// The types to decode a file to: strings straight to views, and INT96 to microseconds, which hold any year.
 ///
@@ -54,10 +54,10 @@ pub fn spark_type(decoded: &DataType) -> Option<DataType> {
         Binary | FixedSizeBinary(_) => Binary,
         Timestamp(_, Some(_)) => types::timestamp(),
         Timestamp(_, None) => types::TIMESTAMP_NTZ,
-        List(element) => columns::array_of(spark_type(element.data_type())?),
+        List(element) => array_of(spark_type(element.data_type())?),
         Map(entries, _) => {
             let (key, value) = columns::key_and_value(entries);
-            columns::map_of(spark_type(key)?, spark_type(value)?)
+            map_of(spark_type(key)?, spark_type(value)?)
         }
         Struct(fields) => {
             let fields = fields.iter().map(|field| Some(columns::field(field.name(), spark_type(field.data_type())?)));
@@ -113,11 +113,11 @@ fn merge_types(name: &str, earlier: &DataType, later: &DataType) -> Result<DataT
     Ok(match (earlier, later) {
         (DataType::Struct(earlier), DataType::Struct(later)) => DataType::Struct(merge(earlier, later)?),
         (DataType::List(earlier), DataType::List(later)) => {
-            columns::array_of(merge_types(name, earlier.data_type(), later.data_type())?)
+            array_of(merge_types(name, earlier.data_type(), later.data_type())?)
         }
         (DataType::Map(earlier, _), DataType::Map(later, _)) => {
             let (earlier, later) = (columns::key_and_value(earlier), columns::key_and_value(later));
-            columns::map_of(merge_types(name, earlier.0, later.0)?, merge_types(name, earlier.1, later.1)?)
+            map_of(merge_types(name, earlier.0, later.0)?, merge_types(name, earlier.1, later.1)?)
         }
         _ if widens(later, earlier) => earlier.clone(),
         _ if widens(earlier, later) => later.clone(),

@@ -7,8 +7,8 @@ use futures::{StreamExt, TryStreamExt, stream};
 
 use super::{Fixture, assert_contains};
 use crate::catalog::Format;
-use crate::catalog::columns::{array_of, column};
-use crate::values::types;
+use crate::catalog::columns::column;
+use crate::values::types::{self, array_of};
 
 /// The columns, rows and notes of a data folder's file.
 async fn read(content: &str) -> (String, String, String) {

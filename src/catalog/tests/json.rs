@@ -4,8 +4,8 @@ use datafusion::arrow::datatypes::DataType;
 
 use super::{Fixture, assert_contains};
 use crate::catalog::Format;
-use crate::catalog::columns::{column, map_of};
-use crate::values::types;
+use crate::catalog::columns::column;
+use crate::values::types::{self, map_of};
 
 async fn read(content: &str) -> String {
     let fixture = Fixture::new().await;

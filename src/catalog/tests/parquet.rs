@@ -11,7 +11,8 @@ use datafusion::parquet::schema::parser::parse_message_type;
 
 use super::{Fixture, assert_contains};
 use crate::catalog::Format;
-use crate::catalog::columns::{self, column};
+use crate::catalog::columns::column;
+use crate::values::types::array_of;
 
 fn ints(values: &[i32]) -> ArrayRef {
     Arc::new(Int32Array::from(values.to_vec()))
@@ -134,7 +135,7 @@ async fn files_may_widen_and_lack_columns_but_not_conflict() {
 
     fixture.create(Format::Parquet, "_files", &[], &[("mergeSchema", "true")]).await.unwrap();
     assert_eq!(fixture.query("SELECT * FROM t ORDER BY id").await, "1|NULL; 1099511627776|[7]");
-    let declared = [column("TAGS", columns::array_of(DataType::Int64)), column("Id", DataType::Decimal128(22, 2))];
+    let declared = [column("TAGS", array_of(DataType::Int64)), column("Id", DataType::Decimal128(22, 2))];
     fixture.create(Format::Parquet, "_files", &declared, &[]).await.unwrap();
     assert_eq!(fixture.query("SELECT * FROM t WHERE Id > 1").await, "[7]|1099511627776.00");
 }

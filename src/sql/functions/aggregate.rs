@@ -13,7 +13,6 @@ use datafusion::logical_expr::{AggregateUDF, Operator, WindowUDF, cast};
 
 use super::{Build, Call, Function, Kind, MANY};
 use crate::error::{Result, bail};
-use crate::sql::data_type::array_of;
 use crate::sql::kernels::decimal::{self, digits};
 use crate::sql::kernels::sort_key;
 use crate::sql::kernels::sum::{CheckedSum, sliding_sum};
@@ -22,6 +21,7 @@ use crate::sql::typed::arithmetic::Arithmetic;
 use crate::sql::typed::coercion::{is_decimal, require_ordered};
 use crate::sql::typed::logic::balance;
 use crate::sql::typed::nested::structure;
+use crate::values::types::array_of;
 
 const fn aggregate(description: &'static str, arity: std::ops::RangeInclusive<usize>, build: Build) -> Function {
     Function::new(description, arity, Kind::Aggregate(build))

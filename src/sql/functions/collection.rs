@@ -9,12 +9,13 @@ use datafusion::functions_nested::{set_ops, sort};
 
 use super::{Call, Function, Kind, MANY, scalar};
 use crate::error::{Result, bail};
-use crate::sql::data_type::{array_of, map_of, map_parts};
+use crate::sql::data_type::map_parts;
 use crate::sql::kernels::{Run, nested};
 use crate::sql::range::Range;
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::require_ordered;
 use crate::sql::typed::nested::structure;
+use crate::values::types::{array_of, map_of};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[

@@ -11,11 +11,10 @@ use datafusion_spark::function::{hash, string as spark};
 
 use super::{Call, Function, MANY, scalar};
 use crate::error::{Result, bail};
-use crate::sql::data_type::array_of;
 use crate::sql::kernels::{Batch, pattern};
 use crate::sql::limits;
 use crate::sql::typed::Typed;
-use crate::values::types::STRING;
+use crate::values::types::{STRING, array_of};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[

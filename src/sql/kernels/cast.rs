@@ -1,6 +1,5 @@
 //! `CAST` and `TRY_CAST` for the pairs of types where Arrow's cast is not Spark's.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use chrono::Utc;
@@ -16,6 +15,7 @@ use super::decimal::{self, digits, fitting, power_of_ten, rescale};
 use super::nested::span;
 use super::{Batch, parse};
 use crate::error::{ErrorKind, Result};
+use crate::values::text::write_enclosed;
 use crate::values::types::{STRING, type_name};
 use crate::values::{TextColumn, TimeZone};
 
@@ -224,13 +224,13 @@ fn text_writer<'a>(array: &'a dyn Array, zone: TimeZone) -> Result<Write<'a>> {
         DataType::List(_) => {
             let list = array.as_list::<i32>();
             let element = text_writer(list.values(), zone)?;
-            Box::new(move |out, row| enclose(out, *b"[]", span(list.offsets(), row), &element))
+            Box::new(move |out, row| write_enclosed(out, *b"[]", b", ", span(list.offsets(), row), &element))
         }
         DataType::Map(..) => {
             let map = array.as_map();
             let (key, value) = (text_writer(map.keys(), zone)?, text_writer(map.values(), zone)?);
             Box::new(move |out, row| {
-                enclose(out, *b"{}", span(map.offsets(), row), |out, entry| {
+                write_enclosed(out, *b"{}", b", ", span(map.offsets(), row), |out, entry| {
                     key(out, entry);
                     out.extend_from_slice(b" -> ");
                     value(out, entry);
@@ -240,7 +240,9 @@ fn text_writer<'a>(array: &'a dyn Array, zone: TimeZone) -> Result<Write<'a>> {
         DataType::Struct(_) => {
             let fields = array.as_struct().columns().iter().map(|column| text_writer(column, zone));
             let fields = fields.collect::<Result<Vec<_>>>()?;
-            Box::new(move |out, row| enclose(out, *b"{}", 0..fields.len(), |out, field| fields[field](out, row)))
+            Box::new(move |out, row| {
+                write_enclosed(out, *b"{}", b", ", 0..fields.len(), |out, field| fields[field](out, row))
+            })
         }
         _ => {
             let column = TextColumn::new(array, zone)?;
@@ -252,15 +254,4 @@ fn text_writer<'a>(array: &'a dyn Array, zone: TimeZone) -> Result<Write<'a>> {
         Some(nulls) if nulls.is_null(row) => out.extend_from_slice(b"null"),
         _ => write(out, row),
     }))
-}
-
-fn enclose(out: &mut Vec<u8>, [open, close]: [u8; 2], items: Range<usize>, write: impl Fn(&mut Vec<u8>, usize)) {
-    out.push(open);
-    for item in items.clone() {
-        if item > items.start {
-            out.extend_from_slice(b", ");
-        }
-        write(out, item);
-    }
-    out.push(close);
 }

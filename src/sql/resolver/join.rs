@@ -7,11 +7,12 @@ use datafusion::common::NullEquality;
 use datafusion::logical_expr::{self, Expr, JoinType, LogicalPlan, LogicalPlanBuilder, Operator};
 use datafusion::sql::sqlparser::ast::{self, Ident, JoinConstraint, JoinOperator, TableWithJoins};
 
-use super::scope::{Column, Environment, Relation, Scope, find, same_name};
+use super::scope::{Column, Environment, Relation, Scope, find};
 use super::sources::parts;
 use super::{Resolver, excerpt, refuse};
 use crate::error::{Result, bail};
 use crate::sql::typed::logic::balance;
+use crate::values::types::same_name;
 
 impl Resolver<'_> {
     /// As in Spark, a comma binds no more loosely than JOIN: an ON sees every table to its left.

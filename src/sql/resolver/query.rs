@@ -8,10 +8,11 @@ use datafusion::datasource::cte_worktable::CteWorkTable;
 use datafusion::logical_expr::{LogicalPlan, LogicalPlanBuilder, RecursiveQuery};
 use datafusion::sql::sqlparser::ast::{self, LimitClause, SetExpr, SetOperator, SetQuantifier};
 
-use super::scope::{Environment, Relation, Scope, same_name};
+use super::scope::{Environment, Relation, Scope};
 use super::sources::{SourceName, names_in};
 use super::{Resolver, excerpt, refuse};
 use crate::error::{Result, bail};
+use crate::values::types::same_name;
 
 /// One query of a WITH clause. Each use needs columns of its own, so each but the first resolves it again.
 pub struct WithQuery<'s> {

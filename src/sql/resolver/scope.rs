@@ -12,6 +12,7 @@ use super::sources::spelling;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::sql::lexer::place;
 use crate::sql::typed::Typed;
+use crate::values::types::same_name;
 
 /// A plan, and the columns of it that Spark's names reach. The plan may have more.
 pub struct Relation {
@@ -44,10 +45,6 @@ impl Column {
             }
         }
     }
-}
-
-pub fn same_name(left: &str, right: &str) -> bool {
-    left.eq_ignore_ascii_case(right) || !left.is_ascii() && left.to_lowercase() == right.to_lowercase()
 }
 
 /// What a query sees from outside itself.

@@ -11,13 +11,14 @@ use datafusion::sql::sqlparser::ast::{
 
 use super::grouping::Grouping;
 use super::label::label;
-use super::scope::{Calls, Column, Environment, Relation, Scope, find, same_name};
+use super::scope::{Calls, Column, Environment, Relation, Scope, find};
 use super::set_operation::distinct;
 use super::sources::{parts, spelling};
 use super::{Resolver, excerpt, refuse};
 use crate::error::{Result, bail};
 use crate::sql::typed::coercion::require_ordered;
 use crate::sql::typed::{Typed, contains};
+use crate::values::types::same_name;
 
 type SortKey = (Typed, OrderByOptions);
 

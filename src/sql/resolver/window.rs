@@ -12,7 +12,7 @@ use datafusion::sql::sqlparser::ast::{
     self, NamedWindowDefinition, NamedWindowExpr, OrderByExpr, WindowSpec, WindowType,
 };
 
-use super::scope::{Scope, same_name};
+use super::scope::Scope;
 use super::select::sort_expr;
 use super::{Resolver, refuse};
 use crate::error::{Result, bail};
@@ -20,6 +20,7 @@ use crate::sql::functions::{Function, Kind};
 use crate::sql::kernels::calendar::DAY;
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::require_ordered;
+use crate::values::types::same_name;
 
 pub struct Window {
     partition_by: Vec<Expr>,

@@ -11,11 +11,11 @@ use super::interval::Unit;
 use super::literal::digit_count;
 use super::{Detail, Rules, Typed};
 use crate::error::{Result, bail};
-use crate::sql::data_type::{array_of, map_of, map_parts, struct_of};
+use crate::sql::data_type::{map_parts, struct_of};
 use crate::sql::kernels::calendar::{DAY, HOUR, MINUTE, SECOND};
 use crate::sql::kernels::decimal::digits;
 use crate::sql::kernels::{self, Kernel};
-use crate::values::types::{self, STRING, type_name};
+use crate::values::types::{self, STRING, array_of, map_of, type_name};
 
 pub fn is_decimal(data_type: &DataType) -> bool {
     matches!(data_type, Decimal128(..))

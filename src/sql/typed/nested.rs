@@ -5,9 +5,10 @@ use datafusion::arrow::datatypes::DataType::{self, Int32, List, Struct};
 use super::coercion::parts;
 use super::{Rules, Typed};
 use crate::error::{Result, bail};
-use crate::sql::data_type::{array_of, map_parts, struct_of};
+use crate::sql::data_type::{map_parts, struct_of};
 use crate::sql::kernels::{Kernel, Run, nested};
 use crate::sql::limits;
+use crate::values::types::array_of;
 
 pub fn structure(names: Vec<String>, values: Vec<Typed>) -> Result<Typed> {
     let data_type = struct_of(names.into_iter().zip(values.iter().map(|value| value.data_type.clone())));

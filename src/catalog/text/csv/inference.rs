@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Options;
 use super::rows::Rows;
-use crate::catalog::columns::{column, same_name};
+use crate::catalog::columns::column;
 use crate::catalog::definition::Column;
 use crate::catalog::listing::local_path;
 use crate::catalog::text::ValueOptions;
@@ -13,6 +13,7 @@ use crate::catalog::text::input::{Input, Sample};
 use crate::catalog::text::spelling::{Kind, Spelling};
 use crate::catalog::text::{dates, numbers};
 use crate::error::Result;
+use crate::values::types::same_name;
 
 /// How many values of a text column are tried as other types, to tell a column with a stray value from plain text.
 const VALUES_COUNTED: usize = 100;

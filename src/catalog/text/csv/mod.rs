@@ -16,11 +16,11 @@ use splitter::Dialect;
 use super::cells::{self, CellBuilder};
 use super::input::Input;
 use super::{Decoder, ValueOptions};
-use crate::catalog::columns::same_name;
 use crate::catalog::definition::TableDefinition;
 use crate::catalog::options;
 use crate::error::{Error, Result, bail};
 use crate::values::TimeZone;
+use crate::values::types::same_name;
 
 #[derive(Debug)]
 pub struct Options {

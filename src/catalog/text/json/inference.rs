@@ -11,6 +11,7 @@ use crate::catalog::definition::Column;
 use crate::catalog::text::input::{Input, Sample};
 use crate::catalog::text::spelling::Kind;
 use crate::error::Result;
+use crate::values::types::array_of;
 
 /// What lies deeper is kept as JSON text. This bounds the recursion, here and in everything that walks a type.
 const MAX_DEPTH: usize = 32;
@@ -81,7 +82,7 @@ impl Shape {
     fn data_type(&self) -> Option<DataType> {
         match self {
             Self::Scalar(kind) => Some(kind.data_type()),
-            Self::Array(elements) => elements.data_type().map(columns::array_of),
+            Self::Array(elements) => elements.data_type().map(array_of),
             Self::Object(fields) => {
                 let fields = fields.values().filter_map(|(name, shape)| Some(columns::field(name, shape.data_type()?)));
                 let mut fields: Vec<_> = fields.collect();
