@@ -3,8 +3,8 @@
 //! Clients paste parameters into the text with backslash escapes, so a lexer that reads a string
 //! differently from Spark corrupts values. White space, comments and hints leave no token.
 
-use datafusion::sql::sqlparser::parser::{Parser, ParserError};
-use datafusion::sql::sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan};
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan};
 
 use super::dialect::SparkDialect;
 use super::limits;

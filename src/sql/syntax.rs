@@ -1,8 +1,8 @@
 //! Tokens to the syntax tree of one query.
 
-use datafusion::sql::sqlparser::ast::Query;
-use datafusion::sql::sqlparser::keywords::Keyword;
-use datafusion::sql::sqlparser::tokenizer::{Token, TokenWithSpan};
+use sqlparser::ast::Query;
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use super::lexer::{parser, place};
 use super::limits;

@@ -9,6 +9,5 @@ mod logs;
 mod progress;
 mod results;
 mod server;
-mod sql_cases;
 mod statements;
 mod transports;

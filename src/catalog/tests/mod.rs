@@ -11,13 +11,15 @@ use std::sync::Arc;
 
 use datafusion::arrow::array::{ArrayRef, Int32Array, RecordBatch};
 use datafusion::arrow::util::display::{ArrayFormatter, FormatOptions};
+use datafusion::catalog::TableProvider;
 use datafusion::parquet::arrow::ArrowWriter;
 use datafusion::parquet::file::properties::WriterProperties;
-use datafusion::prelude::{SessionConfig, SessionContext};
+use datafusion::prelude::{DataFrame, SessionConfig, SessionContext};
 
 use super::{Catalog, Column, Format, Table, TableDefinition, TableName};
 use crate::error::Result;
 use crate::paths::Paths;
+use crate::sql;
 use crate::store::Store;
 use crate::values::types::type_name;
 
@@ -118,21 +120,36 @@ impl Fixture {
         rows.unwrap_or_else(|error| self.shorten(error.to_string()))
     }
 
+    async fn frame(&self, sql: &str) -> Result<DataFrame> {
+        let (temporary_views, time_zone) = (&Default::default(), "Europe/Berlin".parse().unwrap());
+        let context =
+            sql::Context { tables: self, temporary_views, database: "default", user: "", time_zone, ansi: true };
+        let sql::Statement::Query(query) = sql::plan(sql, &context).await? else { panic!("not a query") };
+        let config =
+            SessionConfig::new().with_target_partitions(2).set_str("datafusion.execution.time_zone", "Europe/Berlin");
+        Ok(DataFrame::new(SessionContext::new_with_config(config).state(), query.plan))
+    }
+
+    async fn explain(&self, sql: &str, analyze: bool) -> String {
+        self.frame(sql).await.unwrap().explain(false, analyze).unwrap().to_string().await.unwrap()
+    }
+
     async fn run(&self, sql: &str) -> Result<Vec<String>> {
-        let config = SessionConfig::new()
-            .with_target_partitions(2)
-            .set_bool("datafusion.sql_parser.enable_ident_normalization", false)
-            .set_str("datafusion.execution.time_zone", "Europe/Berlin");
-        let context = SessionContext::new_with_config(config);
-        context.register_table("t", self.table().await?)?;
         let (options, mut rows) = (FormatOptions::new().with_null("NULL"), Vec::new());
-        for batch in context.sql(sql).await?.collect().await? {
+        for batch in self.frame(sql).await?.collect().await? {
             let columns = batch.columns().iter().map(|column| ArrayFormatter::try_new(column, &options).unwrap());
             let columns: Vec<_> = columns.collect();
             let row = |row| columns.iter().map(|column| column.value(row).to_string()).collect::<Vec<_>>().join("|");
             rows.extend((0..batch.num_rows()).map(row));
         }
         Ok(rows)
+    }
+}
+
+#[async_trait::async_trait]
+impl sql::Tables for Fixture {
+    async fn table(&self, name: &TableName) -> Result<Arc<dyn TableProvider>> {
+        Ok(self.catalog.table(name).await?)
     }
 }
 

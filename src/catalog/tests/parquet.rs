@@ -99,8 +99,8 @@ async fn case_changes_neither_values_nor_statistics_nor_pruning() {
 
     let from_statistics = "SELECT min(userId), max(userId), count(Name), max(Name) FROM t";
     assert_eq!(fixture.query(from_statistics).await, "1|6|6|f");
-    assert_contains(fixture.query(&format!("EXPLAIN {from_statistics}")).await, "PlaceholderRowExec");
-    let analyzed = fixture.query("EXPLAIN ANALYZE SELECT Name FROM t WHERE userId = 5").await;
+    assert_contains(fixture.explain(from_statistics, false).await, "PlaceholderRowExec");
+    let analyzed = fixture.explain("SELECT Name FROM t WHERE userId = 5", true).await;
     assert_contains(&analyzed, "files_ranges_pruned_statistics=2 total → 1 matched");
     assert_contains(&analyzed, "row_groups_pruned_statistics=2 total → 1 matched");
 }

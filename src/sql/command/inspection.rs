@@ -1,6 +1,6 @@
 //! `SHOW`, `DESCRIBE` and `EXPLAIN`.
 
-use datafusion::sql::sqlparser::tokenizer::Token;
+use sqlparser::tokenizer::Token;
 
 use super::cursor::Cursor;
 use super::definitions::DATABASE;

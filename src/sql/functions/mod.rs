@@ -14,18 +14,19 @@ mod window;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
+use datafusion::arrow::compute::SortOptions;
 use datafusion::arrow::datatypes::DataType;
 use datafusion::catalog::TableProvider;
 use datafusion::logical_expr::{Expr, ScalarUDF, WindowFunctionDefinition};
 
-use super::kernels::Run;
+use super::kernels::{Kernel, Run};
 use super::typed::{Rules, Typed, expressions};
 use crate::error::{Result, bail};
 
 const MANY: usize = usize::MAX;
 
 /// Each family's title in the manual, and its functions.
-const FAMILIES: [(&str, &[Function]); 8] = [
+const FAMILIES: &[(&str, &[Function])] = &[
     ("Aggregates", aggregate::FUNCTIONS),
     ("Window functions", window::FUNCTIONS),
     ("Conditions and casts", conditional::FUNCTIONS),
@@ -46,6 +47,7 @@ pub struct Function {
     arity: RangeInclusive<usize>,
     pub(super) kind: Kind,
     pub(super) can_ignore_nulls: bool,
+    pub(super) can_be_ordered: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +64,7 @@ pub(super) enum Kind {
 /// Every function, sorted by name.
 pub fn functions() -> &'static [Function] {
     static SORTED: LazyLock<Vec<Function>> = LazyLock::new(|| {
-        let mut functions = FAMILIES.map(|(_, family)| family).concat();
+        let mut functions = Vec::from_iter(FAMILIES.iter().flat_map(|(_, family)| family.iter().cloned()));
         functions.sort_by_key(|function| function.name);
         functions
     });
@@ -81,11 +83,23 @@ impl Function {
         while description.as_bytes()[length] != b'(' {
             length += 1;
         }
-        Self { name: description.split_at(length).0, description, arity, kind, can_ignore_nulls: false }
+        Self {
+            name: description.split_at(length).0,
+            description,
+            arity,
+            kind,
+            can_ignore_nulls: false,
+            can_be_ordered: false,
+        }
     }
 
     const fn ignoring_nulls(self) -> Self {
         Self { can_ignore_nulls: true, ..self }
+    }
+
+    /// Marks an aggregate that takes `WITHIN GROUP (ORDER BY ..)`.
+    const fn ordered(self) -> Self {
+        Self { can_be_ordered: true, ..self }
     }
 
     pub fn is_table_valued(&self) -> bool {
@@ -129,6 +143,8 @@ pub(super) struct Call<'a> {
     pub session: Session<'a>,
     pub is_distinct: bool,
     pub ignores_nulls: bool,
+    /// The keys of `WITHIN GROUP (ORDER BY ..)`.
+    pub within_group: Vec<(Typed, SortOptions)>,
     pub is_windowed: bool,
     /// Whether rows leave the window's frame as well as enter it.
     pub is_sliding: bool,
@@ -160,6 +176,12 @@ impl Call<'_> {
 
     fn kernel(mut self, types: &[DataType], output: DataType, run: Run) -> Result<Typed> {
         Ok(Typed::kernel(self.name, output, self.rest_as(types)?, run))
+    }
+
+    /// A kernel whose rejected rows are NULL if the function's name starts with `try_`, or without ANSI mode.
+    fn fallible(mut self, types: &[DataType], output: DataType, run: Run) -> Result<Typed> {
+        let kernel = Kernel::new(self.name, output, run).lenient_if(!self.rules.ansi || self.name.starts_with("try_"));
+        Ok(Typed::apply(kernel, self.rest_as(types)?))
     }
 
     fn library(mut self, types: &[DataType], output: DataType, function: Arc<ScalarUDF>) -> Result<Typed> {
@@ -206,7 +228,7 @@ mod tests {
         );
         for (title, family) in FAMILIES {
             write!(page, "\n## {title}\n\n| Call | Result |\n| --- | --- |\n").unwrap();
-            for function in family {
+            for function in *family {
                 let (usage, sentence) = function.description.split_once(" - ").unwrap();
                 writeln!(page, "| `{usage}` | {sentence} |").unwrap();
             }

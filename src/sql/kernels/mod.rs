@@ -41,12 +41,23 @@ pub struct Kernel {
     signature: Signature,
     run: Run,
     rejects_values: bool,
+    is_lenient: bool,
 }
 
 impl Kernel {
     pub fn new(name: &str, output: DataType, run: Run) -> Self {
         let name = format!("{name}<{}>", type_name(&output));
-        Self { name, output, signature: Signature::user_defined(Volatility::Immutable), run, rejects_values: false }
+        let signature = Signature::user_defined(Volatility::Immutable);
+        Self { name, output, signature, run, rejects_values: false, is_lenient: false }
+    }
+
+    /// For a kernel that calls [`Batch::reject`]: whether a rejected row is NULL or fails the statement.
+    pub fn lenient_if(self, is_lenient: bool) -> Self {
+        if is_lenient {
+            Self { name: format!("lenient_{}", self.name), is_lenient, ..self }
+        } else {
+            self.rejecting_values()
+        }
     }
 
     /// Marks a kernel that fails on values which queries commonly rule out first, such as a zero divisor.
@@ -73,7 +84,8 @@ impl Kernel {
             ColumnarValue::Scalar(value) => value.to_array(),
         });
         let arguments = arrays.collect::<DataFusionResult<_>>()?;
-        let result = (self.run)(&Batch { arguments, rows: if is_constant { 1 } else { rows }, output: &self.output })?;
+        let rows = if is_constant { 1 } else { rows };
+        let result = (self.run)(&Batch { arguments, rows, output: &self.output, is_lenient: self.is_lenient })?;
         Ok(if is_constant { ScalarValue::try_from_array(&result, 0)?.into() } else { result.into() })
     }
 }
@@ -125,6 +137,7 @@ pub struct Batch<'a> {
     pub arguments: Vec<ArrayRef>,
     pub rows: usize,
     pub output: &'a DataType,
+    pub is_lenient: bool,
 }
 
 /// Reads an argument by row, whether or not it is constant.
@@ -139,7 +152,12 @@ impl<A: ArrayAccessor> Argument<A> {
 impl<'a> Batch<'a> {
     /// The input of a kernel over one array, such as the elements of another kernel's argument.
     pub fn of(array: &ArrayRef, output: &'a DataType) -> Self {
-        Self { arguments: vec![array.clone()], rows: array.len(), output }
+        Self { arguments: vec![array.clone()], rows: array.len(), output, is_lenient: false }
+    }
+
+    /// What a row without an answer becomes: NULL in a `try_` function or without ANSI mode, and otherwise an error.
+    pub fn reject<V>(&self, error: impl FnOnce() -> Error) -> Result<Option<V>> {
+        if self.is_lenient { Ok(None) } else { Err(error()) }
     }
 
     pub fn values<T: ArrowPrimitiveType>(&self, index: usize) -> Argument<&PrimitiveArray<T>> {
@@ -206,15 +224,19 @@ impl<'a> Batch<'a> {
 
     /// `write` is given an empty buffer for each row.
     pub fn texts(&self, mut write: impl FnMut(usize, &mut String) -> Result<()>) -> Result<ArrayRef> {
+        self.try_texts(|row, text| write(row, text).map(Some))
+    }
+
+    /// As [`Self::texts`], where `None` makes the row NULL.
+    pub fn try_texts(&self, mut write: impl FnMut(usize, &mut String) -> Result<Option<()>>) -> Result<ArrayRef> {
         let nulls = self.nulls();
         let (mut results, mut text, mut bytes) = (StringViewBuilder::with_capacity(self.rows), String::new(), 0);
         for row in 0..self.rows {
-            if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) {
+            text.clear();
+            if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) || write(row, &mut text)?.is_none() {
                 results.append_null();
                 continue;
             }
-            text.clear();
-            write(row, &mut text)?;
             bytes += text.len();
             limits::VALUE_BYTES.check(bytes)?;
             results.append_value(&text);
@@ -243,8 +265,10 @@ impl<'a> Batch<'a> {
         };
         if failed {
             let (left, right) = (self.values::<T>(0), self.values::<T>(1));
-            return self
-                .primitives::<O>(|row| operation(left.at(row), right.at(row)).ok_or_else(|| failure(right.at(row))));
+            return self.try_primitives::<O>(|row| match operation(left.at(row), right.at(row)) {
+                None => self.reject(|| failure(right.at(row))),
+                result => Ok(result),
+            });
         }
         Ok(Arc::new(PrimitiveArray::<O>::new(results.into(), self.nulls()).with_data_type(self.output.clone())))
     }

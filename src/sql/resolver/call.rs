@@ -1,8 +1,9 @@
 //! Function calls. An aggregate or a window call is set aside for its query block to compute.
 
+use datafusion::arrow::compute::SortOptions;
 use datafusion::logical_expr::expr::{AggregateFunction, NullTreatment};
 use datafusion::logical_expr::{Expr, WindowFunctionDefinition};
-use datafusion::sql::sqlparser::ast::{
+use sqlparser::ast::{
     self, DuplicateTreatment, FunctionArg, FunctionArgExpr, FunctionArgumentList, FunctionArguments, ObjectName,
 };
 
@@ -47,7 +48,7 @@ impl Resolver<'_> {
         let is_distinct = *duplicate_treatment == Some(DuplicateTreatment::Distinct);
         let is_aggregate = matches!(function.kind, Kind::Aggregate(_));
         refuse([
-            (!within_group.is_empty(), "WITHIN GROUP"),
+            (!within_group.is_empty() && !function.can_be_ordered, "WITHIN GROUP"),
             (!clauses.is_empty(), "A clause among a function's arguments"),
             (is_distinct && (!is_aggregate || over.is_some()), "DISTINCT in this function"),
             (filter.is_some() && (!is_aggregate || over.is_some()), "FILTER on this function"),
@@ -109,7 +110,13 @@ impl Resolver<'_> {
         };
         function.check_arity(arguments.len())?;
         let ignores_nulls = *null_treatment == Some(ast::NullTreatment::IgnoreNulls);
+        let within_group = within_group.iter().map(|key| {
+            let descending = key.options.asc == Some(false);
+            let options = SortOptions { descending, nulls_first: key.options.nulls_first.unwrap_or(!descending) };
+            Ok((self.expression(&key.expr, &inner)?, options))
+        });
         let call = Call {
+            within_group: within_group.collect::<Result<_>>()?,
             is_distinct,
             ignores_nulls,
             is_windowed: over.is_some(),
@@ -133,6 +140,7 @@ impl Resolver<'_> {
             session: self.session,
             is_distinct: false,
             ignores_nulls: false,
+            within_group: Vec::new(),
             is_windowed: false,
             is_sliding: false,
             set_aside: &|_| bail!(Internal, "A scalar function is not computed over rows."),

@@ -2,7 +2,7 @@
 
 use datafusion::common::ScalarValue;
 use datafusion::logical_expr::{Expr, Operator};
-use datafusion::sql::sqlparser::ast::{
+use sqlparser::ast::{
     self, AccessExpr, BinaryOperator, CaseWhen, CastKind, FunctionArguments, Ident, Subscript, UnaryOperator, Value,
 };
 
@@ -51,12 +51,7 @@ impl Resolver<'_> {
             }
             Syntax::Cast { kind, expr, data_type: ast::DataType::Custom(_, words), array: false, format: None } => {
                 let to = data_type::parse(&mut lexer::parser(lexer::tokenize(&words.join(" "))?))?;
-                let cast = if *kind == CastKind::TryCast {
-                    rules.try_cast(value(expr)?, &to)
-                } else {
-                    rules.cast(value(expr)?, &to)
-                };
-                Ok(cast?.with_detail(Detail::None))
+                rules.written_cast(value(expr)?, &to, None, *kind == CastKind::TryCast)
             }
             Syntax::UnaryOp { op, expr } => self.unary(*op, value(expr)?),
             Syntax::BinaryOp { op: op @ (BinaryOperator::And | BinaryOperator::Or), .. } => {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use datafusion::common::tree_node::{Transformed, TreeNode, TreeNodeRecursion};
 use datafusion::functions_aggregate::count::count;
 use datafusion::logical_expr::{Aggregate, Expr, GroupingSet, LogicalPlan, LogicalPlanBuilder, lit};
-use datafusion::sql::sqlparser::ast::{self, GroupByExpr, GroupByWithModifier};
+use sqlparser::ast::{self, GroupByExpr, GroupByWithModifier};
 
 use super::scope::{Column, Scope, find};
 use super::select::by_position;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use datafusion::arrow::datatypes::DataType;
 use datafusion::common::NullEquality;
 use datafusion::logical_expr::{self, Expr, JoinType, LogicalPlan, LogicalPlanBuilder, Operator};
-use datafusion::sql::sqlparser::ast::{self, Ident, JoinConstraint, JoinOperator, TableWithJoins};
+use sqlparser::ast::{self, Ident, JoinConstraint, JoinOperator, TableWithJoins};
 
 use super::scope::{Column, Environment, Relation, Scope, find};
 use super::sources::parts;

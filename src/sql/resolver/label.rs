@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use datafusion::sql::sqlparser::ast::{
+use sqlparser::ast::{
     AccessExpr, BinaryOperator, CastKind, DataType, Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Value,
 };
 

@@ -27,7 +27,7 @@ use std::sync::Arc;
 use chrono::Utc;
 use datafusion::common::Column as PlanColumn;
 use datafusion::logical_expr::{Expr, Filter, LogicalPlan, Projection};
-use datafusion::sql::sqlparser::tokenizer::TokenWithSpan;
+use sqlparser::tokenizer::TokenWithSpan;
 
 use self::scope::{Column, Environment, Relation};
 use self::sources::Sources;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use datafusion::arrow::datatypes::Field;
 use datafusion::logical_expr::{Expr, LogicalPlan};
-use datafusion::sql::sqlparser::ast::{Ident, NamedWindowDefinition};
+use sqlparser::ast::{Ident, NamedWindowDefinition};
 
 use super::query::WithQuery;
 use super::sources::spelling;

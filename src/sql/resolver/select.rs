@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use datafusion::arrow::datatypes::DataType;
 use datafusion::logical_expr::{Expr, LogicalPlan, Sort, SortExpr};
-use datafusion::sql::sqlparser::ast::{
+use sqlparser::ast::{
     self, Distinct, Ident, OrderBy, OrderByExpr, OrderByKind, OrderByOptions, SelectFlavor, SelectItem,
     SelectItemQualifiedWildcardKind, WildcardAdditionalOptions,
 };

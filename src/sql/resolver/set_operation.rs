@@ -6,7 +6,7 @@ use datafusion::arrow::datatypes::DataType;
 use datafusion::functions_window::row_number::row_number_udwf;
 use datafusion::logical_expr::expr::WindowFunction;
 use datafusion::logical_expr::{Distinct, Expr, JoinType, LogicalPlan, Operator, Union, Window, binary_expr};
-use datafusion::sql::sqlparser::ast::{SetExpr, SetOperator, SetQuantifier};
+use sqlparser::ast::{SetExpr, SetOperator, SetQuantifier};
 
 use super::scope::{Column, Environment, Relation};
 use super::{Resolver, projection, reference};

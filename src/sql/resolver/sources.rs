@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use datafusion::catalog::TableProvider;
-use datafusion::sql::sqlparser::ast::{self, Ident, ObjectName, TableFactor, Visit, Visitor};
+use sqlparser::ast::{self, Ident, ObjectName, TableFactor, Visit, Visitor};
 
 use crate::catalog::TableName;
 use crate::error::Result;

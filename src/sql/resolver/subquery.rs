@@ -14,7 +14,7 @@ use datafusion::functions_aggregate::first_last::first_value_udaf;
 use datafusion::logical_expr::expr::{Exists, InSubquery};
 use datafusion::logical_expr::utils::split_conjunction;
 use datafusion::logical_expr::{Aggregate, Expr, JoinType, LogicalPlan, LogicalPlanBuilder, Operator, Subquery, lit};
-use datafusion::sql::sqlparser::ast::{self, BinaryOperator};
+use sqlparser::ast::{self, BinaryOperator};
 
 use super::expression::terms;
 use super::scope::{Column, Environment, Relation, Scope};

@@ -8,7 +8,7 @@ use datafusion::catalog::TableProvider;
 use datafusion::common::{DFSchema, TableReference};
 use datafusion::datasource::provider_as_source;
 use datafusion::logical_expr::{Expr, LogicalPlan, LogicalPlanBuilder, Values};
-use datafusion::sql::sqlparser::ast::{self, ObjectName, TableAlias, TableFactor, TableFunctionArgs};
+use sqlparser::ast::{self, ObjectName, TableAlias, TableFactor, TableFunctionArgs};
 
 use super::call::{find_function, positional};
 use super::scope::{Column, Environment, Relation, Scope};
@@ -158,10 +158,7 @@ impl Resolver<'_> {
         for at in 0..width {
             let values = rows.iter().map(|row| self.expression(&row.content[at], &scope)).collect::<Result<_>>()?;
             let (values, data_type) = self.rules.get().unify_alike(values, "A column of VALUES")?;
-            let detail = match values[0].detail {
-                shared @ Detail::IntervalTo(_) if values.iter().all(|value| value.detail == shared) => shared,
-                _ => Detail::None,
-            };
+            let detail = Detail::common(&values);
             cells.iter_mut().zip(values).for_each(|(row, value)| row.push(value.expr));
             let name = format!("col{}", at + 1);
             let field = Field::new(self.unique_name(&name), data_type.clone(), true);

@@ -8,9 +8,7 @@ use datafusion::logical_expr::expr::{NullTreatment, WindowFunction};
 use datafusion::logical_expr::{
     self, Expr, LogicalPlan, SortExpr, WindowFrame, WindowFrameBound, WindowFrameUnits, WindowFunctionDefinition,
 };
-use datafusion::sql::sqlparser::ast::{
-    self, NamedWindowDefinition, NamedWindowExpr, OrderByExpr, WindowSpec, WindowType,
-};
+use sqlparser::ast::{self, NamedWindowDefinition, NamedWindowExpr, OrderByExpr, WindowSpec, WindowType};
 
 use super::scope::Scope;
 use super::select::sort_expr;

@@ -7,7 +7,7 @@ use datafusion::arrow::datatypes::DataType::{
 use datafusion::common::ScalarValue;
 use datafusion::logical_expr::cast;
 
-use super::interval::Unit;
+use super::interval::{Fields, Unit};
 use super::literal::digit_count;
 use super::{Detail, Rules, Typed};
 use crate::error::{Result, bail};
@@ -102,6 +102,11 @@ pub fn as_decimal(value: &Typed) -> DataType {
 }
 
 impl Rules {
+    /// A `CAST` or a `TRY_CAST` that the query spells out. `fields` are those of an interval's type.
+    pub fn written_cast(self, value: Typed, to: &DataType, _fields: Option<Fields>, is_try: bool) -> Result<Typed> {
+        Ok(if is_try { self.try_cast(value, to) } else { self.cast(value, to) }?.with_detail(Detail::None))
+    }
+
     pub fn cast(self, value: Typed, to: &DataType) -> Result<Typed> {
         self.convert(value, to, Kernel::new("cast", to.clone(), kernels::cast::cast))
     }

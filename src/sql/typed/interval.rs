@@ -18,6 +18,13 @@ pub enum Unit {
     Second,
 }
 
+/// The largest and the smallest field of an interval's type, as in `DAY TO MINUTE`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fields {
+    pub first: Unit,
+    pub last: Unit,
+}
+
 /// Each unit's name, the field it counts as, and its length in months or in microseconds.
 const UNITS: [(&str, Unit, i64); 9] = [
     ("year", Unit::Year, 12),

@@ -55,6 +55,17 @@ pub enum Detail {
     IntervalTo(Unit),
 }
 
+impl Detail {
+    /// What holds for a value that may be any of these.
+    pub fn common<'t>(values: impl IntoIterator<Item = &'t Typed>) -> Self {
+        let mut details = values.into_iter().filter(|value| !value.data_type.is_null()).map(|value| value.detail);
+        match details.next() {
+            Some(first @ Self::IntervalTo(_)) if details.all(|other| other == first) => first,
+            _ => Self::None,
+        }
+    }
+}
+
 impl Typed {
     pub fn new(expr: Expr, data_type: DataType) -> Self {
         Self { expr, data_type, detail: Detail::None }
