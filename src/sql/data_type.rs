@@ -14,6 +14,19 @@ pub fn parse(parser: &mut Parser) -> Result<DataType> {
     parse_nested(parser, 1)
 }
 
+/// One type, such as `array<int>`.
+pub fn from_text(text: &str) -> Result<DataType> {
+    let mut parser = super::lexer::parser(super::lexer::tokenize(text)?);
+    let data_type = parse(&mut parser)?;
+    parser.expect_token(&Token::EOF)?;
+    Ok(data_type)
+}
+
+/// One type, or a struct's fields as in `a INT, b STRING`.
+pub fn schema_from_text(text: &str) -> Result<DataType> {
+    from_text(text).or_else(|_| from_text(&format!("STRUCT<{text}>")))
+}
+
 pub fn struct_of(fields: impl IntoIterator<Item = (String, DataType)>) -> DataType {
     DataType::Struct(fields.into_iter().map(|(name, data_type)| Field::new(name, data_type, true)).collect())
 }
