@@ -6,6 +6,7 @@ mod aggregate;
 mod collection;
 mod conditional;
 mod datetime;
+mod interval;
 mod math;
 mod session;
 mod string;
@@ -33,6 +34,7 @@ const FAMILIES: &[(&str, &[Function])] = &[
     ("Strings", string::FUNCTIONS),
     ("Numbers", math::FUNCTIONS),
     ("Dates and times", datetime::FUNCTIONS),
+    ("Intervals", interval::FUNCTIONS),
     ("Arrays, maps, structs and tables", collection::FUNCTIONS),
     ("The session", session::FUNCTIONS),
 ];

@@ -7,6 +7,8 @@ pub mod arithmetic;
 pub mod calendar;
 pub mod cast;
 pub mod decimal;
+pub mod interval;
+pub mod interval_text;
 pub mod nested;
 pub mod parse;
 pub mod pattern;

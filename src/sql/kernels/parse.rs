@@ -17,11 +17,11 @@ const SHORT_ZONES: &[(&str, &str)] = &[
     ("PST", "America/Los_Angeles"), ("SST", "Pacific/Guadalcanal"), ("VST", "Asia/Ho_Chi_Minh"),
 ];
 
-fn trim(text: &str) -> &str {
+pub fn trim(text: &str) -> &str {
     text.trim_matches(|character: char| character <= ' ' || character == '\u{7f}')
 }
 
-fn split_sign(text: &str) -> (bool, &str) {
+pub fn split_sign(text: &str) -> (bool, &str) {
     (text.starts_with('-'), text.strip_prefix(['-', '+']).unwrap_or(text))
 }
 

@@ -8,7 +8,7 @@ use datafusion::common::ScalarValue;
 use datafusion::logical_expr::{Expr, Operator, binary_expr};
 
 use super::coercion::{as_decimal, is_decimal, is_interval, is_time};
-use super::interval::Unit;
+use super::interval::{Fields, Unit, all_fields};
 use super::{Detail, Rules, Typed};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sql::kernels::calendar::{self, DAY};
@@ -181,10 +181,7 @@ impl Rules {
                 self.shift(left, if operation == Add { right } else { self.negate(right)? })
             }
             (Add | Subtract, Interval(_) | Duration(_), _) if left_type == right_type => {
-                let detail = match (left.detail, right.detail) {
-                    (Detail::IntervalTo(left), Detail::IntervalTo(right)) => Detail::IntervalTo(left.max(right)),
-                    _ => Detail::None,
-                };
+                let detail = Detail::common([&left, &right]);
                 Ok(operation.apply(left, right, left_type).with_detail(detail))
             }
             _ => Err(mismatch(operation.symbol(), &left, &right)),
@@ -197,8 +194,10 @@ impl Rules {
             (Date32, _) if in_months => {
                 return Ok(Typed::kernel("add_months", Date32, [time, interval], calendar::add_months));
             }
-            (Date32, Detail::IntervalTo(Unit::Day)) => return Ok(add_days(time, self.cast(interval, &Int32)?)),
-            (Date32, Detail::IntervalTo(_)) => self.cast(time, &types::timestamp())?,
+            (Date32, Detail::Interval(Fields { last: Unit::Day, .. })) => {
+                return Ok(add_days(time, self.cast(interval, &Int32)?));
+            }
+            (Date32, Detail::Interval(_)) => self.cast(time, &types::timestamp())?,
             (Date32, _) => {
                 let why = "A date plus this interval could be a date or a timestamp. Cast the date to TIMESTAMP.";
                 return Err(ErrorKind::Unsupported.error(why));
@@ -224,13 +223,14 @@ impl Rules {
             let (end, start) = (self.cast(end, &TIMESTAMP_NTZ)?, self.cast(start, &TIMESTAMP_NTZ)?);
             (Subtract.apply(ticks(end), ticks(start), Int64), Unit::Second)
         };
-        Ok(reinterpret(difference, DAY_TIME_INTERVAL).with_detail(Detail::IntervalTo(unit)))
+        Ok(reinterpret(difference, DAY_TIME_INTERVAL)
+            .with_detail(Detail::Interval(Fields { first: Unit::Day, last: unit })))
     }
 
     /// An interval times or over a number, rounded to whole months or microseconds.
     fn scale(self, operation: Arithmetic, interval: Typed, factor: Typed) -> Result<Typed> {
         let output = interval.data_type.clone();
-        let (integer, unit) = if output == YEAR_MONTH_INTERVAL { (Int32, Unit::Month) } else { (Int64, Unit::Second) };
+        let (integer, fields) = (if output == YEAR_MONTH_INTERVAL { Int32 } else { Int64 }, all_fields(&output));
         let whole = Decimal128(20, 0);
         let scaled = if factor.data_type.is_floating() {
             self.cast(self.arithmetic(operation, ticks(interval), factor)?, &whole)?
@@ -238,7 +238,7 @@ impl Rules {
             let factor_type = as_decimal(&factor);
             operation.apply(self.cast(ticks(interval), &whole)?, self.cast(factor, &factor_type)?, whole)
         };
-        Ok(reinterpret(self.cast(scaled, &integer)?, output).with_detail(Detail::IntervalTo(unit)))
+        Ok(reinterpret(self.cast(scaled, &integer)?, output).with_detail(Detail::Interval(fields)))
     }
 }
 

@@ -123,7 +123,7 @@ impl Rules {
         if from == to {
             return Ok(value);
         }
-        if let (Detail::IntervalTo(unit), true) = (value.detail, to.is_integer()) {
+        if let (Detail::Interval(Fields { last: unit, .. }), true) = (value.detail, to.is_integer()) {
             return self.convert(count_units(value, unit), to, kernel);
         }
         if !can_cast(from, to) {

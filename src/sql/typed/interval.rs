@@ -1,100 +1,59 @@
-//! Interval literals.
+//! Interval literals, and the fields that an interval's type has.
 
+use datafusion::arrow::datatypes::DataType;
 use datafusion::common::ScalarValue;
 
 use super::{Detail, Typed};
 use crate::error::{ErrorKind, Result};
-use crate::sql::kernels::calendar::{DAY, HOUR, MINUTE, SECOND};
-use crate::sql::kernels::parse;
-
-/// An interval's fields, from the largest to the smallest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Unit {
-    Year,
-    Month,
-    Day,
-    Hour,
-    Minute,
-    Second,
-}
-
-/// The largest and the smallest field of an interval's type, as in `DAY TO MINUTE`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fields {
-    pub first: Unit,
-    pub last: Unit,
-}
-
-/// Each unit's name, the field it counts as, and its length in months or in microseconds.
-const UNITS: [(&str, Unit, i64); 9] = [
-    ("year", Unit::Year, 12),
-    ("month", Unit::Month, 1),
-    ("day", Unit::Day, DAY),
-    ("hour", Unit::Hour, HOUR),
-    ("minute", Unit::Minute, MINUTE),
-    ("second", Unit::Second, SECOND),
-    ("week", Unit::Day, 7 * DAY),
-    ("millisecond", Unit::Second, 1000),
-    ("microsecond", Unit::Second, 1),
-];
+use crate::sql::kernels::calendar::DAY;
+use crate::sql::kernels::interval_text::read_sum;
+pub use crate::sql::kernels::interval_text::{Fields, Unit};
+use crate::values::types::YEAR_MONTH_INTERVAL;
 
 /// Reads `1 day -2 hours` or `1 02:03 day to minute`.
 pub fn literal(text: &str) -> Result<Typed> {
-    let lower = text.to_ascii_lowercase();
-    let words: Vec<&str> = lower.trim_start().trim_start_matches("interval ").split_whitespace().collect();
-    let total = match words[..] {
-        [ref value @ .., from, "to", to] => range(&value.join(" "), from, to),
-        _ => sum(&words),
-    };
-    let value = total.and_then(|(total, smallest)| {
-        let value = match smallest {
-            Unit::Year | Unit::Month => ScalarValue::IntervalYearMonth(Some(total.try_into().ok()?)),
-            _ => ScalarValue::DurationMicrosecond(Some(total.try_into().ok()?)),
-        };
-        Some(Typed::constant(value).with_detail(Detail::IntervalTo(smallest)))
-    });
+    let value = range(text).or_else(|| sum(text)).and_then(|(total, fields)| constant(total, fields));
     value.ok_or_else(|| ErrorKind::Syntax.error(format!("INTERVAL {text} is not a valid interval.")))
 }
 
-fn position(name: &str) -> Option<usize> {
-    UNITS.iter().position(|(known, ..)| *known == name.strip_suffix('s').unwrap_or(name))
+/// `total` is in months or in microseconds.
+pub fn constant(total: i128, fields: Fields) -> Option<Typed> {
+    let value = match fields.last.counts_months() {
+        true => ScalarValue::IntervalYearMonth(Some(total.try_into().ok()?)),
+        false => ScalarValue::DurationMicrosecond(Some(total.try_into().ok()?)),
+    };
+    Some(Typed::constant(value).with_detail(Detail::Interval(fields)))
 }
 
-fn amount(number: &str, length: i64) -> Option<i128> {
-    if length == SECOND {
-        parse::decimal(number, 6)
-    } else {
-        Some(i128::from(parse::integer(number)?) * i128::from(length))
-    }
+fn sum(text: &str) -> Option<(i128, Fields)> {
+    let sum = read_sum(text).filter(|sum| sum.fields.first.counts_months() == sum.fields.last.counts_months())?;
+    Some((i128::from(sum.months) + i128::from(sum.days) * i128::from(DAY) + i128::from(sum.micros), sum.fields))
 }
 
-fn sum(words: &[&str]) -> Option<(i128, Unit)> {
-    let mut total: Option<(i128, Unit)> = None;
-    for pair in words.chunks(2) {
-        let (_, unit, length) = UNITS[position(pair.get(1)?)?];
-        let (so_far, smallest) = total.unwrap_or((0, unit));
-        if (unit <= Unit::Month) != (smallest <= Unit::Month) {
-            return None;
-        }
-        total = Some((so_far.checked_add(amount(pair[0], length)?)?, smallest.max(unit)));
-    }
-    total
-}
-
-fn range(value: &str, from: &str, to: &str) -> Option<(i128, Unit)> {
-    let units = UNITS[..6].get(position(from)?..=position(to)?)?;
-    let (first, last) = (units.first()?.1, units.last()?.1);
-    let unsigned = value.trim_start_matches(['-', '+']);
-    let separators: &[char] = if first == Unit::Year { &['-'] } else { &[' ', ':'] };
-    let numbers: Vec<&str> = unsigned.split(separators).collect();
-    if numbers.len() != units.len() || first == last || (first <= Unit::Month) != (last <= Unit::Month) {
-        return None;
-    }
-    let (mut total, mut bound) = (0_i128, i128::from(i64::MAX));
-    for (number, &(_, _, length)) in numbers.into_iter().zip(units) {
-        total += amount(number, length).filter(|amount| (0..bound).contains(amount))?;
-        bound = length.into();
-    }
+fn range(text: &str) -> Option<(i128, Fields)> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let (value, names) = words.split_at(words.len().checked_sub(3)?);
+    let (value, fields) = (value.join(" "), Fields::named(&names.join(" "))?);
+    // A sign may stand before the quotes as well as inside them.
+    let unsigned = value.trim_start_matches(['-', '+', ' ']);
     let is_negative = value[..value.len() - unsigned.len()].matches('-').count() % 2 == 1;
-    Some((if is_negative { -total } else { total }, last))
+    Some((fields.read(unsigned)? * if is_negative { -1 } else { 1 }, fields))
+}
+
+/// All the fields of a year-month or a day-time interval.
+pub fn all_fields(data_type: &DataType) -> Fields {
+    if *data_type == YEAR_MONTH_INTERVAL { Fields::YEAR_TO_MONTH } else { Fields::DAY_TO_SECOND }
+}
+
+impl Typed {
+    /// An interval's fields. `what` is the thing that depends on them.
+    pub fn fields(&self, what: &str) -> Result<Fields> {
+        match self.detail {
+            Detail::Interval(fields) => Ok(fields),
+            _ => Err(ErrorKind::Unsupported.error(format!(
+                "{what} depends on the fields of an interval, which are not known here. Cast it first, as to INTERVAL {}.",
+                all_fields(&self.data_type)
+            ))),
+        }
+    }
 }

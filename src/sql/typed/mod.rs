@@ -17,7 +17,7 @@ use datafusion::common::ScalarValue;
 use datafusion::common::tree_node::{TreeNode, TreeNodeRecursion};
 use datafusion::logical_expr::{ColumnarValue, Expr, ScalarUDF, cast, expr::ScalarFunction};
 
-use self::interval::Unit;
+use self::interval::Fields;
 use super::kernels::{Kernel, Run};
 use super::limits;
 use crate::error::{Result, bail};
@@ -51,18 +51,16 @@ pub enum Detail {
     None,
     /// An integer written as such. Beside a decimal, it has only as many digits as it needs.
     IntegerLiteral,
-    /// An interval, with its smallest field.
-    IntervalTo(Unit),
+    /// A year-month or a day-time interval. Without this its fields are unknown.
+    Interval(Fields),
 }
 
 impl Detail {
     /// What holds for a value that may be any of these.
     pub fn common<'t>(values: impl IntoIterator<Item = &'t Typed>) -> Self {
-        let mut details = values.into_iter().filter(|value| !value.data_type.is_null()).map(|value| value.detail);
-        match details.next() {
-            Some(first @ Self::IntervalTo(_)) if details.all(|other| other == first) => first,
-            _ => Self::None,
-        }
+        let details = values.into_iter().filter(|value| !value.data_type.is_null()).map(|value| value.detail);
+        let fields = details.map(|detail| if let Self::Interval(fields) = detail { Some(fields) } else { None });
+        fields.reduce(|so_far, next| Some(so_far?.union(next?))).flatten().map_or(Self::None, Self::Interval)
     }
 }
 
@@ -149,7 +147,10 @@ impl Typed {
     }
 
     pub fn type_name(&self) -> String {
-        type_name(&self.data_type)
+        match self.detail {
+            Detail::Interval(fields) => format!("interval {fields}").to_lowercase(),
+            _ => type_name(&self.data_type),
+        }
     }
 
     /// A copy, for a form that mentions its operand twice. Nested, such forms double at each level.
