@@ -3,6 +3,7 @@
 //! Invariant: nothing here knows about SQL syntax or the wire.
 
 mod column;
+pub mod float;
 pub mod text;
 pub mod types;
 mod views;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use chrono::{DateTime, Offset, TimeZone as _};
 use datafusion::arrow::datatypes::IntervalMonthDayNano;
 
-use super::TimeZone;
+use super::{TimeZone, float};
 
 const MICROS_PER_SECOND: i64 = 1_000_000;
 const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
@@ -47,8 +47,19 @@ pub fn write_decimal(out: &mut Vec<u8>, unscaled: i128, scale: u8) {
     }
 }
 
+/// As Java prints a decimal: below a millionth, with an exponent.
+pub fn write_scientific_decimal(out: &mut Vec<u8>, unscaled: i128, scale: u8) {
+    let other_digits = unscaled.unsigned_abs().checked_ilog10().unwrap_or(0) as u8;
+    if scale <= other_digits + 6 {
+        return write_decimal(out, unscaled, scale);
+    }
+    write_decimal(out, unscaled, other_digits);
+    out.extend_from_slice(b"E-");
+    write_integer(out, scale - other_digits);
+}
+
 /// As Java prints it: `1.0`, `0.001`, `1.0E7`, `NaN`, `-Infinity`.
-pub fn write_float<F: Into<f64> + Copy + std::fmt::Display + std::fmt::UpperExp>(out: &mut Vec<u8>, value: F) {
+pub fn write_float<F: Into<f64> + ryu::Float>(out: &mut Vec<u8>, value: F) {
     let wide: f64 = value.into();
     if wide.is_nan() {
         return out.extend_from_slice(b"NaN");
@@ -56,12 +67,23 @@ pub fn write_float<F: Into<f64> + Copy + std::fmt::Display + std::fmt::UpperExp>
     if wide.is_infinite() {
         return out.extend_from_slice(if wide < 0.0 { b"-Infinity" } else { b"Infinity" });
     }
-    let start = out.len();
-    let plain = wide == 0.0 || (1e-3..1e7).contains(&wide.abs());
-    if plain { write!(out, "{value}") } else { write!(out, "{value:E}") }.expect("a Vec takes every write");
-    if !out[start..].contains(&b'.') {
-        let end = out[start..].iter().position(|&byte| byte == b'E').map_or(out.len(), |at| start + at);
-        out.splice(end..end, *b".0");
+    if wide.is_sign_negative() {
+        out.push(b'-');
+    }
+    let ((digits, exponent), mut buffer) = (float::digits(value), itoa::Buffer::new());
+    let digits = buffer.format(digits).as_bytes();
+    let before_point = digits.len() as i32 + exponent;
+    let is_plain = (-2..=7).contains(&before_point);
+    let point = if is_plain { before_point } else { 1 };
+    let (whole, fraction) = digits.split_at(digits.len().min(point.max(0) as usize));
+    out.extend_from_slice(whole);
+    out.resize(out.len() + point.max(1) as usize - whole.len(), b'0');
+    out.push(b'.');
+    out.resize(out.len() + (-point).max(fraction.is_empty().into()) as usize, b'0');
+    out.extend_from_slice(fraction);
+    if !is_plain {
+        out.push(b'E');
+        write_integer(out, before_point - 1);
     }
 }
 

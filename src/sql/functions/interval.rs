@@ -102,7 +102,8 @@ pub fn field(mut call: Call, field: &str) -> Result<Typed> {
     let total = match unit {
         _ if !is_calendar => ticks(value),
         Unit::Day => return Ok(Typed::kernel("calendar_days", Int32, [value], calendar_days)),
-        _ => Typed::kernel("calendar_total", Int64, [value, Typed::constant(unit as i32)], calendar_totals),
+        Unit::Year | Unit::Month => ticks(Typed::kernel("months_of", YEAR_MONTH_INTERVAL, [value], interval::months)),
+        _ => Typed::kernel("micros_of", Int64, [value], interval::micros),
     };
     Ok(match unit {
         Unit::Year => part!("interval_years", total, Int32, Int32Type, |months| months / 12),
@@ -119,14 +120,5 @@ fn calendar_days(batch: &Batch) -> Result<ArrayRef> {
     batch.primitives::<Int32Type>(|row| {
         let interval = intervals.at(row);
         interval.days.checked_add((interval.nanoseconds / 1000 / DAY) as i32).ok_or_else(|| overflow(batch.output))
-    })
-}
-
-/// The months or the microseconds, whichever the unit counts.
-fn calendar_totals(batch: &Batch) -> Result<ArrayRef> {
-    let intervals = batch.values::<IntervalMonthDayNanoType>(0);
-    let in_months = batch.values::<Int32Type>(1).at(0) <= Unit::Month as i32;
-    batch.primitives::<Int64Type>(|row| {
-        Ok(if in_months { intervals.at(row).months.into() } else { intervals.at(row).nanoseconds / 1000 })
     })
 }

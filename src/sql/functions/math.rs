@@ -1,169 +1,170 @@
 //! Functions of numbers.
+//!
+//! Where Spark uses Java's `StrictMath` this uses `libm`: both come from fdlibm, and agree in the last bit.
 
-use datafusion::arrow::array::ArrayRef;
-use datafusion::arrow::datatypes::DataType::{Decimal128, Float64, Int32, Int64};
-use datafusion::arrow::datatypes::{Decimal128Type, Float64Type, Int32Type, Int64Type};
-use datafusion::functions::math;
-use datafusion::logical_expr::Operator;
+use std::f64::consts::{E, LN_2, PI};
+use std::sync::Arc;
+
+use datafusion::arrow::array::{ArrayRef, AsArray};
+use datafusion::arrow::datatypes::DataType::{Float64, Int32, Int64, Null};
+use datafusion::arrow::datatypes::{Float64Type, Int32Type, Int64Type};
 
 use super::{Call, Function, scalar};
-use crate::error::{Result, bail};
+use crate::error::Result;
+use crate::sql::kernels::Batch;
 use crate::sql::kernels::arithmetic::{one_nan, overflow};
-use crate::sql::kernels::decimal::{self, digits, fitting, power_of_ten, rescale};
-use crate::sql::kernels::{Batch, parse};
 use crate::sql::typed::Typed;
-use crate::sql::typed::arithmetic::Arithmetic;
-use crate::sql::typed::coercion::is_decimal;
+use crate::sql::typed::arithmetic::Arithmetic::{
+    Add, Divide, IntegralDivide, Multiply, PositiveRemainder, Remainder, Subtract,
+};
+use crate::sql::typed::arithmetic::ticks;
+use crate::sql::typed::coercion::is_interval;
 
-/// A function from one double to another.
+/// A function of one double. With `above`, it is NULL at and below that bound.
 macro_rules! of_double {
     ($description:literal, $function:expr) => {
         scalar($description, 1..=1, |call| call.kernel(&[Float64], Float64, |batch| doubles(batch, $function)))
+    };
+    ($description:literal, $function:expr, above $bound:literal) => {
+        scalar($description, 1..=1, |call| call.kernel(&[Float64], Float64, |batch| above(batch, $bound, $function)))
+    };
+}
+
+macro_rules! of_doubles {
+    ($description:literal, $function:expr) => {
+        scalar($description, 2..=2, |call| {
+            call.kernel(&[Float64], Float64, |batch| {
+                batch.zip::<Float64Type, Float64Type>(|a, b| Some(one_nan($function(a, b))), |_| overflow(batch.output))
+            })
+        })
+    };
+}
+
+macro_rules! operator {
+    ($description:literal, $rule:ident, $operation:expr) => {
+        scalar($description, 2..=2, |mut call| call.rules.$rule($operation, call.next(), call.next()))
     };
 }
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
-    scalar("abs(number) - The absolute value.", 1..=1, abs),
-    scalar("round(number[, places]) - The number rounded, with halves away from zero.", 1..=2, round),
-    scalar("floor(number) - The largest integer that is not greater.", 1..=1, floor_or_ceil::<false>),
-    scalar("ceil(number) - The smallest integer that is not less.", 1..=1, floor_or_ceil::<true>),
-    scalar("ceiling(number) - The same as `ceil`.", 1..=1, floor_or_ceil::<true>),
-    scalar("mod(a, b) - The remainder, with the sign of `a`. `a % b` is the same.", 2..=2,
-        |mut call| call.rules.arithmetic(Arithmetic::Remainder, call.next(), call.next())),
-    scalar("pmod(a, b) - The remainder, made positive.", 2..=2, positive_remainder),
-    scalar("try_divide(a, b) - `a / b`, or NULL if `b` is zero.", 2..=2, try_divide),
-    scalar("pow(base, exponent) - The base raised to the exponent.", 2..=2, power),
-    scalar("power(base, exponent) - The same as `pow`.", 2..=2, power),
-    of_double!("sign(number) - -1.0, 0.0 or 1.0.", |x| Some(if x == 0.0 { x } else { x.signum() })),
-    of_double!("sqrt(number) - The square root.", |x| Some(x.sqrt())),
-    of_double!("cbrt(number) - The cube root.", |x| Some(x.cbrt())),
-    of_double!("exp(number) - e raised to the number.", |x| Some(x.exp())),
-    of_double!("ln(number) - The natural logarithm, or NULL unless the number is positive.", ln),
-    of_double!("log10(number) - The logarithm to base 10.", |x| ln(x).map(|_| x.log10())),
-    of_double!("log2(number) - The logarithm to base 2.", |x| Some(ln(x)? / std::f64::consts::LN_2)),
-    scalar("log([base, ]number) - The logarithm, by default the natural one.", 1..=2, logarithm),
-    of_double!("sin(radians) - The sine.", |x| Some(x.sin())),
-    of_double!("cos(radians) - The cosine.", |x| Some(x.cos())),
-    of_double!("tan(radians) - The tangent.", |x| Some(x.tan())),
-    of_double!("asin(number) - The inverse sine.", |x| Some(x.asin())),
-    of_double!("acos(number) - The inverse cosine.", |x| Some(x.acos())),
-    of_double!("atan(number) - The inverse tangent.", |x| Some(x.atan())),
-    of_double!("degrees(radians) - The angle in degrees.", |x| Some(x.to_degrees())),
-    of_double!("radians(degrees) - The angle in radians.", |x| Some(x.to_radians())),
-    scalar("pi() - The number pi.", 0..=0, |_| Ok(Typed::constant(std::f64::consts::PI))),
-    scalar("rand() - A random number from 0 up to 1.", 0..=0, |call| call.library(&[], Float64, math::random())),
-    scalar("random() - The same as `rand`.", 0..=0, |call| call.library(&[], Float64, math::random())),
+    scalar("abs(number) - The absolute value of a number or an interval.", 1..=1,
+        |mut call| call.rules.abs(call.next())),
+    scalar("negative(number) - The same as `-number`.", 1..=1, |mut call| call.rules.negate(call.next())),
+    scalar("positive(number) - The same as `+number`.", 1..=1, |mut call| call.rules.signed(call.next(), call.name)),
+    scalar("sign(number) - -1.0, 0.0 or 1.0, for a number or an interval.", 1..=1, sign),
+    scalar("signum(number) - The same as `sign`.", 1..=1, sign),
+    operator!("div(a, b) - The whole part of the quotient. `a DIV b` is the same.", arithmetic, IntegralDivide),
+    operator!("mod(a, b) - The remainder, with the sign of `a`. `a % b` is the same.", arithmetic, Remainder),
+    operator!("pmod(a, b) - The remainder, made positive if `b` is.", arithmetic, PositiveRemainder),
+    operator!("try_add(a, b) - `a + b`, or NULL on overflow.", try_arithmetic, Add),
+    operator!("try_subtract(a, b) - `a - b`, or NULL on overflow.", try_arithmetic, Subtract),
+    operator!("try_multiply(a, b) - `a * b`, or NULL on overflow.", try_arithmetic, Multiply),
+    operator!("try_divide(a, b) - `a / b`, or NULL on overflow or if `b` is zero.", try_arithmetic, Divide),
+    operator!("try_mod(a, b) - `a % b`, or NULL if `b` is zero.", try_arithmetic, Remainder),
+    of_doubles!("pow(base, exponent) - The base raised to the exponent.", power),
+    of_doubles!("power(base, exponent) - The same as `pow`.", power),
+    of_doubles!("hypot(a, b) - The square root of the sum of the squares.", libm::hypot),
+    of_double!("rint(number) - The nearest whole double, with halves to the even neighbour.", f64::round_ties_even),
+    of_double!("sqrt(number) - The square root.", f64::sqrt),
+    of_double!("cbrt(number) - The cube root.", libm::cbrt),
+    of_double!("exp(number) - e raised to the number.", libm::exp),
+    of_double!("expm1(number) - `exp(number) - 1`, accurate near zero.", libm::expm1),
+    of_double!("ln(number) - The natural logarithm, or NULL unless the number is positive.", libm::log, above 0.0),
+    of_double!("log10(number) - The logarithm to base 10.", f64::log10, above 0.0),
+    of_double!("log2(number) - The logarithm to base 2.", |x| libm::log(x) / LN_2, above 0.0),
+    of_double!("log1p(number) - `ln(1 + number)`, accurate near zero.", libm::log1p, above -1.0),
+    scalar("log([base, ]number) - The logarithm, by default the natural one.", 1..=2,
+        |call| call.kernel(&[Float64], Float64, logarithms)),
+    of_double!("sin(radians) - The sine.", f64::sin),
+    of_double!("cos(radians) - The cosine.", f64::cos),
+    of_double!("tan(radians) - The tangent.", f64::tan),
+    of_double!("cot(radians) - The cotangent.", |x| 1.0 / x.tan()),
+    of_double!("sec(radians) - The secant.", |x| 1.0 / x.cos()),
+    of_double!("csc(radians) - The cosecant.", |x| 1.0 / x.sin()),
+    of_double!("asin(number) - The inverse sine.", libm::asin),
+    of_double!("acos(number) - The inverse cosine.", libm::acos),
+    of_double!("atan(number) - The inverse tangent.", libm::atan),
+    of_doubles!("atan2(y, x) - The angle of the point (x, y).", |y, x| libm::atan2(y + 0.0, x + 0.0)),
+    of_double!("sinh(number) - The hyperbolic sine.", f64::sinh),
+    of_double!("cosh(number) - The hyperbolic cosine.", f64::cosh),
+    of_double!("tanh(number) - The hyperbolic tangent.", f64::tanh),
+    of_double!("asinh(number) - The inverse hyperbolic sine.", libm::asinh),
+    of_double!("acosh(number) - The inverse hyperbolic cosine.", |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
+    of_double!("atanh(number) - The inverse hyperbolic tangent.", |x| 0.5 * (libm::log1p(x) - libm::log1p(-x))),
+    of_double!("degrees(radians) - The angle in degrees.", f64::to_degrees),
+    of_double!("radians(degrees) - The angle in radians.", f64::to_radians),
+    scalar("pi() - The number pi.", 0..=0, |_| Ok(Typed::constant(PI))),
+    scalar("e() - Euler's number.", 0..=0, |_| Ok(Typed::constant(E))),
+    scalar("factorial(integer) - The factorial, or NULL outside 0 to 20.", 1..=1,
+        |call| call.kernel(&[Int32], Int64, factorials)),
+    scalar("width_bucket(value, from, to, count) - Which of that many equal buckets holds the value, from 1.", 4..=4,
+        width_bucket),
 ];
 
-fn doubles(batch: &Batch, function: impl Fn(f64) -> Option<f64>) -> Result<ArrayRef> {
-    let numbers = batch.values::<Float64Type>(0);
-    batch.try_primitives::<Float64Type>(|row| Ok(function(numbers.at(row)).map(one_nan)))
+fn doubles(batch: &Batch, function: impl Fn(f64) -> f64) -> Result<ArrayRef> {
+    Ok(Arc::new(batch.arguments[0].as_primitive::<Float64Type>().unary::<_, Float64Type>(|x| one_nan(function(x)))))
 }
 
-fn ln(number: f64) -> Option<f64> {
-    (number > 0.0 || number.is_nan()).then(|| number.ln())
+fn above(batch: &Batch, bound: f64, function: impl Fn(f64) -> f64) -> Result<ArrayRef> {
+    let value = |x: f64| if x <= bound { None } else { Some(one_nan(function(x))) };
+    Ok(Arc::new(batch.arguments[0].as_primitive::<Float64Type>().unary_opt::<_, Float64Type>(value)))
 }
 
-fn logarithm(call: Call) -> Result<Typed> {
-    call.kernel(&[Float64], Float64, |batch| {
-        if batch.arguments.len() == 1 {
-            return doubles(batch, ln);
-        }
-        let (bases, numbers) = (batch.values::<Float64Type>(0), batch.values::<Float64Type>(1));
-        batch.try_primitives::<Float64Type>(|row| {
-            Ok(ln(numbers.at(row)).zip(ln(bases.at(row))).map(|(n, b)| one_nan(n / b)))
-        })
-    })
-}
-
-fn power(call: Call) -> Result<Typed> {
-    call.kernel(&[Float64], Float64, |batch| {
-        let (bases, exponents) = (batch.values::<Float64Type>(0), batch.values::<Float64Type>(1));
-        batch.primitives::<Float64Type>(|row| {
-            let (base, exponent) = (bases.at(row), exponents.at(row));
-            // C gives 1 here, and Java NaN.
-            Ok(if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { one_nan(base.powf(exponent)) })
-        })
-    })
-}
-
-fn abs(mut call: Call) -> Result<Typed> {
-    let value = call.rules.number(call.next(), call.name)?;
-    Ok(Typed::library(math::abs(), value.data_type.clone(), [value]))
-}
-
-fn positive_remainder(mut call: Call) -> Result<Typed> {
-    let (rules, dividend, divisor) = (call.rules, call.next(), call.next());
-    let remainder = rules.arithmetic(Arithmetic::Remainder, dividend, divisor.repeat()?)?;
-    let is_negative = rules.compare(remainder.repeat()?, Operator::Lt, Typed::constant(0_i8))?;
-    let raised = rules.arithmetic(Arithmetic::Add, remainder.repeat()?, divisor.repeat()?)?;
-    let wrapped = rules.cast(rules.arithmetic(Arithmetic::Remainder, raised, divisor)?, &remainder.data_type)?;
-    rules.case(vec![is_negative.expr], vec![wrapped, remainder], call.name)
-}
-
-fn try_divide(mut call: Call) -> Result<Typed> {
-    let (rules, dividend, divisor) = (call.rules, call.next(), call.next());
-    let is_zero = rules.compare(rules.number(divisor.repeat()?, call.name)?, Operator::Eq, Typed::constant(0_i8))?;
-    rules.case(
-        vec![is_zero.expr],
-        vec![Typed::null(), rules.arithmetic(Arithmetic::Divide, dividend, divisor)?],
-        call.name,
-    )
-}
-
-fn floor_or_ceil<const UP: bool>(mut call: Call) -> Result<Typed> {
-    let value = call.rules.number(call.next(), call.name)?;
-    match value.data_type {
-        Decimal128(_, 0) => Ok(value),
-        Decimal128(precision, scale) => {
-            Ok(Typed::kernel(call.name, Decimal128(precision - scale as u8 + 1, 0), [value], |batch| {
-                let numbers = batch.values::<Decimal128Type>(0);
-                let unit = power_of_ten(digits(batch.arguments[0].data_type()).1);
-                let sign = if UP { -1 } else { 1 };
-                batch.primitives::<Decimal128Type>(|row| Ok(sign * (sign * numbers.at(row)).div_euclid(unit)))
-            }))
-        }
-        _ if value.data_type.is_integer() => call.rules.cast(value, &Int64),
-        _ => Ok(Typed::kernel(call.name, Int64, [call.rules.cast(value, &Float64)?], |batch| {
-            let (numbers, whole) = (batch.values::<Float64Type>(0), if UP { f64::ceil } else { f64::floor });
-            batch.primitives::<Int64Type>(|row| Ok(whole(numbers.at(row)) as i64))
-        })),
+fn logarithms(batch: &Batch) -> Result<ArrayRef> {
+    if batch.arguments.len() == 1 {
+        return above(batch, 0.0, libm::log);
     }
-}
-
-fn round(call: Call) -> Result<Typed> {
-    let mut call = call.or_default(1, Typed::constant(0));
-    let (rules, value) = (call.rules, call.rules.number(call.next(), call.name)?);
-    let Some(places @ -38..=38) = call.next_as(&Int32)?.as_integer().map(|places| places as i32) else {
-        bail!(Unsupported, "round needs a constant number of places from -38 to 38.");
-    };
-    let data_type = value.data_type.clone();
-    if data_type.is_floating() {
-        let arguments = [rules.cast(value, &Float64)?, Typed::constant(places)];
-        return rules.cast(Typed::kernel("round_double", Float64, arguments, round_doubles), &data_type);
-    }
-    let (precision, scale) = digits(&data_type);
-    let kept = scale.min(places).max(0);
-    let output = Decimal128(((precision - scale + 1).max(1 - places) + kept).min(38) as u8, kept as i8);
-    let arguments = [rules.cast(value, &Decimal128(precision as u8, scale as i8))?, Typed::constant(places.min(scale))];
-    let rounded = Typed::kernel("round", output, arguments, round_decimals);
-    if is_decimal(&data_type) { Ok(rounded) } else { rules.cast(rounded, &data_type) }
-}
-
-fn round_doubles(batch: &Batch) -> Result<ArrayRef> {
-    let places = batch.values::<Int32Type>(1).at(0);
-    // A number with more than 38 digits at this scale has no digits there to round.
-    doubles(batch, |x| {
-        Some(parse::double_as_decimal(x, places).map_or(x, |unscaled| decimal::to_double(unscaled, places)))
+    let (bases, numbers) = (batch.values::<Float64Type>(0), batch.values::<Float64Type>(1));
+    batch.try_primitives::<Float64Type>(|row| {
+        let (base, number) = (bases.at(row), numbers.at(row));
+        Ok(if base <= 0.0 || number <= 0.0 { None } else { Some(one_nan(libm::log(number) / libm::log(base))) })
     })
 }
 
-fn round_decimals(batch: &Batch) -> Result<ArrayRef> {
-    let (numbers, places) = (batch.values::<Decimal128Type>(0), batch.values::<Int32Type>(1).at(0));
-    let (scale, fit) = (digits(batch.arguments[0].data_type()).1, fitting(batch.output));
-    batch.primitives::<Decimal128Type>(|row| {
-        let rounded = rescale(numbers.at(row), places - scale).and_then(|rounded| rescale(rounded, (-places).max(0)));
-        fit(rounded).ok_or_else(|| overflow(batch.output))
+fn power(base: f64, exponent: f64) -> f64 {
+    // C gives 1 here, and Java NaN.
+    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { libm::pow(base, exponent) }
+}
+
+fn interval_as_number(value: Typed) -> Typed {
+    if is_interval(&value.data_type) { ticks(value) } else { value }
+}
+
+fn sign(mut call: Call) -> Result<Typed> {
+    call.arguments = vec![interval_as_number(call.next())];
+    call.kernel(&[Float64], Float64, |batch| doubles(batch, |x| if x == 0.0 { x } else { x.signum() }))
+}
+
+fn factorials(batch: &Batch) -> Result<ArrayRef> {
+    let (numbers, known) =
+        (batch.values::<Int32Type>(0), std::array::from_fn::<i64, 21, _>(|n| (1..=n as i64).product()));
+    batch.try_primitives::<Int64Type>(|row| Ok(known.get(numbers.at(row) as usize).copied()))
+}
+
+fn width_bucket(mut call: Call) -> Result<Typed> {
+    if let Some(interval) = call.arguments[..3].iter().find(|value| is_interval(&value.data_type)) {
+        let is_alike = |value: &&Typed| value.data_type == interval.data_type || value.data_type == Null;
+        if let Some(other) = call.arguments[..3].iter().find(|value| !is_alike(value)) {
+            return call.mismatch(other);
+        }
+        let count = call.arguments.split_off(3);
+        call.arguments = call.arguments.into_iter().map(interval_as_number).chain(count).collect();
+    }
+    call.kernel(&[Float64, Float64, Float64, Int64], Int64, |batch| {
+        let (numbers, counts) =
+            ([0, 1, 2].map(|index| batch.values::<Float64Type>(index)), batch.values::<Int64Type>(3));
+        batch.try_primitives::<Int64Type>(|row| Ok(bucket(numbers.each_ref().map(|n| n.at(row)), counts.at(row))))
+    })
+}
+
+fn bucket([value, from, to]: [f64; 3], count: i64) -> Option<i64> {
+    let [value, from, to] = if from > to { [-value, -from, -to] } else { [value, from, to] };
+    let is_valid =
+        (1..i64::MAX).contains(&count) && !value.is_nan() && from.is_finite() && to.is_finite() && from != to;
+    is_valid.then(|| match value {
+        _ if value < from => 0,
+        _ if value >= to => count + 1,
+        _ => ((count as f64 * (value - from) / (to - from)) as i64).wrapping_add(1),
     })
 }

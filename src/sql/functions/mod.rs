@@ -3,11 +3,14 @@
 //! A function is listed only once its answers have been compared with Spark's.
 
 mod aggregate;
+mod bits;
 mod collection;
 mod conditional;
 mod datetime;
 mod interval;
 mod math;
+mod random;
+mod rounding;
 mod session;
 mod string;
 mod window;
@@ -33,6 +36,9 @@ const FAMILIES: &[(&str, &[Function])] = &[
     ("Conditions and casts", conditional::FUNCTIONS),
     ("Strings", string::FUNCTIONS),
     ("Numbers", math::FUNCTIONS),
+    ("Rounding", rounding::FUNCTIONS),
+    ("Bits and bases", bits::FUNCTIONS),
+    ("Random values", random::FUNCTIONS),
     ("Dates and times", datetime::FUNCTIONS),
     ("Intervals", interval::FUNCTIONS),
     ("Arrays, maps, structs and tables", collection::FUNCTIONS),

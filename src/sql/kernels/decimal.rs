@@ -2,6 +2,9 @@
 //!
 //! Each operation works in 128 bits while it can, and in 256 where the exact result needs them.
 
+use std::io::Write;
+use std::str::FromStr;
+
 use datafusion::arrow::array::ArrayRef;
 use datafusion::arrow::datatypes::{ArrowNativeTypeOp, DataType, Decimal128Type, Int64Type, i256};
 
@@ -20,8 +23,17 @@ pub fn digits(data_type: &DataType) -> (i32, i32) {
     }
 }
 
+const POWERS_OF_TEN: [i128; 39] = {
+    let (mut powers, mut exponent) = ([1; 39], 1);
+    while exponent < powers.len() {
+        powers[exponent] = powers[exponent - 1] * 10;
+        exponent += 1;
+    }
+    powers
+};
+
 pub fn power_of_ten(exponent: i32) -> i128 {
-    10_i128.pow(exponent as u32)
+    POWERS_OF_TEN[exponent as usize]
 }
 
 fn wide_power_of_ten(exponent: i32) -> Option<i256> {
@@ -41,10 +53,10 @@ pub fn divide_half_up<N: ArrowNativeTypeOp>(dividend: N, divisor: N) -> Option<N
 
 /// Moves an unscaled value by `places` to a larger or a smaller scale.
 pub fn rescale(value: i128, places: i32) -> Option<i128> {
-    match places {
-        0 => Some(value),
-        1.. => value.checked_mul(10_i128.checked_pow(places as u32)?),
-        _ => 10_i128.checked_pow(places.unsigned_abs()).map_or(Some(0), |unit| divide_half_up(value, unit)),
+    match POWERS_OF_TEN.get(places.unsigned_abs() as usize) {
+        _ if places == 0 || value == 0 => Some(value),
+        unit if places > 0 => product(value, *unit?),
+        unit => unit.map_or(Some(0), |unit| divide_half_up(value, *unit)),
     }
 }
 
@@ -64,11 +76,19 @@ fn apply(batch: &Batch, operation: impl Fn(i128, i128) -> Option<i128>) -> Resul
     batch.zip::<Decimal128Type, Decimal128Type>(|a, b| fit(operation(a, b)), |b| division_failure(b, batch.output))
 }
 
-/// Brings both arguments to the larger of their scales.
-fn aligner(batch: &Batch) -> impl Fn(i128, i128) -> (i256, i256) + use<> {
+/// An operation on both arguments at the larger of their scales. `wide` is tried where `narrow` has no answer.
+fn aligned<N, W>(batch: &Batch, narrow: N, wide: W) -> impl Fn(i128, i128) -> Option<i128> + use<N, W>
+where
+    N: Fn(i128, i128) -> Option<i128>,
+    W: Fn(i256, i256) -> Option<i256>,
+{
     let [left, right, _] = scales(batch);
-    let [left, right] = [left, right].map(|scale| i256::from_i128(power_of_ten(left.max(right) - scale)));
-    move |a, b| (i256::from_i128(a).wrapping_mul(left), i256::from_i128(b).wrapping_mul(right))
+    let [left, right] = [left, right].map(|scale| power_of_ten(left.max(right) - scale));
+    let widen = |value, factor| i256::from_i128(value).wrapping_mul(i256::from_i128(factor));
+    move |a, b| {
+        let result = product(a, left).zip(product(b, right)).and_then(|(a, b)| narrow(a, b));
+        result.or_else(|| wide(widen(a, left), widen(b, right))?.to_i128())
+    }
 }
 
 fn add_signed<const SIGN: i128>(batch: &Batch) -> Result<ArrayRef> {
@@ -77,12 +97,10 @@ fn add_signed<const SIGN: i128>(batch: &Batch) -> Result<ArrayRef> {
     if left == result && right == result {
         return batch.zip::<Decimal128Type, Decimal128Type>(|a, b| fit(a.checked_add(b.wrapping_mul(SIGN))), failure);
     }
-    let (align, unit) = (aligner(batch), i256::from_i128(power_of_ten(left.max(right) - result)));
-    let sum = |a, b: i128| {
-        let (a, b) = align(a, b.wrapping_mul(SIGN));
-        fit(divide_half_up(a.wrapping_add(b), unit)?.to_i128())
-    };
-    batch.zip::<Decimal128Type, Decimal128Type>(sum, failure)
+    let dropped = left.max(right) - result;
+    let wide = |a: i256, b| divide_half_up(a.wrapping_add(b), i256::from_i128(power_of_ten(dropped)));
+    let sum = aligned(batch, |a, b| rescale(a.checked_add(b)?, -dropped), wide);
+    batch.zip::<Decimal128Type, Decimal128Type>(|a, b| fit(sum(a, b.wrapping_mul(SIGN))), failure)
 }
 
 pub fn add(batch: &Batch) -> Result<ArrayRef> {
@@ -126,49 +144,56 @@ pub fn divide(batch: &Batch) -> Result<ArrayRef> {
 }
 
 pub fn remainder(batch: &Batch) -> Result<ArrayRef> {
-    let align = aligner(batch);
-    apply(batch, |a, b| {
-        let (a, b) = align(a, b);
-        a.checked_rem(b)?.to_i128()
-    })
+    apply(batch, aligned(batch, i128::checked_rem, i256::checked_rem))
 }
 
+pub fn positive_remainder(batch: &Batch) -> Result<ArrayRef> {
+    fn rest<N: ArrowNativeTypeOp>(a: N, b: N) -> Option<N> {
+        let rest = (!b.is_zero()).then(|| a.mod_wrapping(b))?;
+        Some(if rest.is_lt(N::ZERO) && N::ZERO.is_lt(b) { rest.add_wrapping(b) } else { rest })
+    }
+    apply(batch, aligned(batch, rest, rest))
+}
+
+/// Spark keeps the quotient's low 64 bits, even in ANSI mode.
 pub fn integral_divide(batch: &Batch) -> Result<ArrayRef> {
-    let align = aligner(batch);
-    let quotient = |a, b| {
-        let (a, b) = align(a, b);
-        a.checked_div(b)?.to_i128()?.try_into().ok()
-    };
-    batch.zip::<Decimal128Type, Int64Type>(quotient, |b| division_failure(b, batch.output))
+    let (quotient, fit) = (aligned(batch, i128::checked_div, i256::checked_div), fitting(&DataType::Decimal128(38, 0)));
+    let low_bits = |a, b| Some(fit(quotient(a, b))? as i64);
+    batch.zip::<Decimal128Type, Int64Type>(low_bits, |b| division_failure(b, batch.output))
 }
 
-/// The nearest float. Dividing gives it only while both operands are exact.
+/// Reads the first of two arguments.
+pub(super) fn abs(batch: &Batch) -> Result<ArrayRef> {
+    apply(batch, |a, _| a.checked_abs())
+}
+
+/// The nearest double. Dividing gives it only while both operands are exact.
 pub fn to_double(unscaled: i128, scale: i32) -> f64 {
     if unscaled.unsigned_abs() < 1 << f64::MANTISSA_DIGITS && (0..=22).contains(&scale) {
         return unscaled as i64 as f64 / power_of_ten(scale) as f64;
     }
-    format!("{unscaled}e{}", -scale).parse().expect("digits with an exponent are a float")
+    through_text(unscaled, scale)
+}
+
+pub fn to_float(unscaled: i128, scale: i32) -> f32 {
+    if unscaled.unsigned_abs() < 1 << f32::MANTISSA_DIGITS && (0..=10).contains(&scale) {
+        return unscaled as i32 as f32 / power_of_ten(scale) as i64 as f32;
+    }
+    through_text(unscaled, scale)
+}
+
+fn through_text<F: FromStr>(unscaled: i128, scale: i32) -> F {
+    let mut text = std::io::Cursor::new([0; 64]);
+    write!(text, "{}e{}", itoa::Buffer::new().format(unscaled), -scale).expect("the buffer holds both numbers");
+    let text = str::from_utf8(&text.get_ref()[..text.position() as usize]).ok();
+    text.and_then(|text| text.parse().ok()).expect("digits with an exponent are a float")
 }
 
 /// The same values, checked against the result's precision.
 pub fn fit(batch: &Batch) -> Result<ArrayRef> {
     let (values, fit) = (batch.values::<Decimal128Type>(0), fitting(batch.output));
-    batch.primitives::<Decimal128Type>(|row| fit(Some(values.at(row))).ok_or_else(|| overflow(batch.output)))
-}
-
-/// Rewrites a decimal's plain text as Java's `toString` would: below a millionth, with an exponent.
-pub fn scientific_text(batch: &Batch) -> Result<ArrayRef> {
-    let texts = batch.strings(0);
-    batch.texts(|row, out| {
-        let text = texts.at(row);
-        match text.split_once("0.000000") {
-            Some((sign @ ("" | "-"), rest)) if !rest.is_empty() => {
-                let zeros = rest.find(|digit| digit != '0').unwrap_or(rest.len() - 1);
-                let (first, others) = rest[zeros..].split_at(1);
-                *out = format!("{sign}{first}{}{others}E-{}", if others.is_empty() { "" } else { "." }, zeros + 7);
-            }
-            _ => out.push_str(text),
-        }
-        Ok(())
+    batch.try_primitives::<Decimal128Type>(|row| match fit(Some(values.at(row))) {
+        None => batch.reject(|| overflow(batch.output)),
+        value => Ok(value),
     })
 }

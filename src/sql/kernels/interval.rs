@@ -4,11 +4,16 @@
 //! arrive here as bigints. A calendar interval has months, days and a time, each with its own sign.
 
 use datafusion::arrow::array::ArrayRef;
-use datafusion::arrow::datatypes::{Int64Type, IntervalMonthDayNano, IntervalMonthDayNanoType};
+use datafusion::arrow::datatypes::{
+    ArrowPrimitiveType, DurationMicrosecondType, Float64Type, Int32Type, Int64Type, IntervalMonthDayNano,
+    IntervalMonthDayNanoType, IntervalYearMonthType,
+};
 
 use super::Batch;
+use super::arithmetic::{division_failure, overflow};
+use super::calendar::{DAY, out_of_range};
 use super::interval_text::{Fields, read_sum};
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, bail};
 
 /// Arrow counts the time in nanoseconds, so it holds less of it than Spark does.
 pub fn calendar(months: i32, days: i32, micros: i64) -> Result<IntervalMonthDayNano> {
@@ -46,5 +51,71 @@ pub fn read_calendar(batch: &Batch) -> Result<ArrayRef> {
     let texts = batch.strings(0);
     batch.try_primitives::<IntervalMonthDayNanoType>(|row| {
         read_sum(texts.at(row)).map(|sum| calendar(sum.months, sum.days, sum.micros)).transpose()
+    })
+}
+
+pub fn round(batch: &Batch) -> Result<ArrayRef> {
+    let numbers = batch.values::<Float64Type>(0);
+    batch.primitives::<Float64Type>(|row| Ok(numbers.at(row).round()))
+}
+
+fn part<T: ArrowPrimitiveType>(
+    batch: &Batch,
+    part: impl Fn(IntervalMonthDayNano) -> Result<T::Native>,
+) -> Result<ArrayRef> {
+    let intervals = batch.values::<IntervalMonthDayNanoType>(0);
+    batch.primitives::<T>(|row| part(intervals.at(row)))
+}
+
+pub fn months(batch: &Batch) -> Result<ArrayRef> {
+    part::<IntervalYearMonthType>(batch, |interval| Ok(interval.months))
+}
+
+pub fn days(batch: &Batch) -> Result<ArrayRef> {
+    part::<DurationMicrosecondType>(batch, |interval| DAY.checked_mul(interval.days.into()).ok_or_else(out_of_range))
+}
+
+pub fn only_days(batch: &Batch) -> Result<ArrayRef> {
+    part::<Int32Type>(batch, |interval| match interval.nanoseconds {
+        0 => Ok(interval.days),
+        _ => bail!(InvalidValue, "Hours, minutes and seconds cannot be added to a date. Cast it to TIMESTAMP."),
+    })
+}
+
+pub fn micros(batch: &Batch) -> Result<ArrayRef> {
+    part::<Int64Type>(batch, |interval| Ok(interval.nanoseconds / 1000))
+}
+
+pub fn add(batch: &Batch) -> Result<ArrayRef> {
+    batch.zip::<IntervalMonthDayNanoType, IntervalMonthDayNanoType>(|a, b| a.checked_add(b), |_| overflow(batch.output))
+}
+
+pub fn subtract(batch: &Batch) -> Result<ArrayRef> {
+    batch.zip::<IntervalMonthDayNanoType, IntervalMonthDayNanoType>(|a, b| a.checked_sub(b), |_| overflow(batch.output))
+}
+
+pub fn multiply(batch: &Batch) -> Result<ArrayRef> {
+    scale(batch, |part, factor| Some(part * factor))
+}
+
+pub fn divide(batch: &Batch) -> Result<ArrayRef> {
+    scale(batch, |part, divisor| (divisor != 0.0).then(|| part / divisor))
+}
+
+/// The fraction of a month is dropped, and that of a day becomes time.
+fn scale(batch: &Batch, operation: impl Fn(f64, f64) -> Option<f64>) -> Result<ArrayRef> {
+    let (intervals, numbers) = (batch.values::<IntervalMonthDayNanoType>(0), batch.values::<Float64Type>(1));
+    batch.try_primitives::<IntervalMonthDayNanoType>(|row| {
+        let IntervalMonthDayNano { months, days, nanoseconds } = intervals.at(row);
+        let parts = [months.into(), days.into(), (nanoseconds / 1000) as f64];
+        let [Some(months), Some(days), Some(micros)] = parts.map(|part| operation(part, numbers.at(row))) else {
+            return batch.reject(|| division_failure(0, batch.output));
+        };
+        match (i32::try_from(months as i64), i32::try_from(days as i64)) {
+            (Ok(months), Ok(whole_days)) => {
+                calendar(months, whole_days, (micros + DAY as f64 * days.fract() + 0.5).floor() as i64).map(Some)
+            }
+            _ => Err(overflow(batch.output)),
+        }
     })
 }

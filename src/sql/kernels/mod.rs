@@ -6,12 +6,15 @@
 pub mod arithmetic;
 pub mod calendar;
 pub mod cast;
+mod cast_text;
+pub mod choice;
 pub mod decimal;
 pub mod interval;
 pub mod interval_text;
 pub mod nested;
 pub mod parse;
 pub mod pattern;
+pub mod random;
 pub mod sort_key;
 pub mod sum;
 

@@ -3,7 +3,8 @@
 use chrono::NaiveDate;
 
 use super::calendar::{self, HOUR, MINUTE, SECOND};
-use crate::values::TimeZone;
+use super::decimal::rescale;
+use crate::values::{self, TimeZone};
 
 /// The short names that Java adds to the time zone database.
 #[rustfmt::skip]
@@ -38,6 +39,13 @@ pub fn integer(text: &str) -> Option<i64> {
     trim(text).parse().ok()
 }
 
+/// Without ANSI mode an integer may have a fraction, which is dropped.
+pub fn truncated_integer(text: &str) -> Option<i64> {
+    let Some((whole, fraction)) = trim(text).split_once('.') else { return integer(text) };
+    let value = if split_sign(whole).1.is_empty() { Some(0) } else { whole.parse().ok() };
+    value.filter(|_| fraction.bytes().all(|digit| digit.is_ascii_digit()))
+}
+
 pub fn float<F: std::str::FromStr>(text: &str) -> Option<F> {
     let text = trim(text);
     if matches!(text, "+NaN" | "-NaN") {
@@ -45,7 +53,19 @@ pub fn float<F: std::str::FromStr>(text: &str) -> Option<F> {
     }
     let without_suffix = text.strip_suffix(['d', 'D', 'f', 'F']);
     let number = without_suffix.filter(|rest| rest.ends_with(|last: char| last.is_ascii_digit() || last == '.'));
-    number.unwrap_or(text).parse().ok().filter(|_| !is_any_of(text, &["+nan", "-nan"]))
+    let number = number.unwrap_or(text);
+    let value = number.parse().ok().or_else(|| hexadecimal(number)?.to_string().parse().ok());
+    value.filter(|_| !is_any_of(text, &["+nan", "-nan"]))
+}
+
+/// Java's `0x1.8p3`.
+fn hexadecimal(text: &str) -> Option<f64> {
+    let (is_negative, text) = split_sign(text);
+    let (mantissa, exponent) = text.strip_prefix('0')?.strip_prefix(['x', 'X'])?.split_once(['p', 'P'])?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok().filter(|_| !mantissa.contains('+'))?;
+    let exponent = exponent.parse::<i32>().ok()?.saturating_sub(i32::try_from(4 * fraction.len()).ok()?);
+    Some(libm::scalbn(digits as f64, exponent) * if is_negative { -1.0 } else { 1.0 })
 }
 
 /// The unscaled value at `scale`, rounded half away from zero.
@@ -69,9 +89,31 @@ pub fn decimal(text: &str, scale: i32) -> Option<i128> {
     Some(if is_negative { -unscaled } else { unscaled })
 }
 
-/// A double's shortest decimal form at `scale`, which is how Spark rounds one.
+/// A finite double's decimal text at `scale`, which is how Spark rounds one.
 pub fn double_as_decimal(value: f64, scale: i32) -> Option<i128> {
-    decimal(ryu::Buffer::new().format(value), scale)
+    let (digits, exponent) = value.is_finite().then(|| values::float::digits(value))?;
+    rescale(i128::from(digits) * if value < 0.0 { -1 } else { 1 }, exponent + scale)
+}
+
+#[derive(Clone, Copy)]
+pub enum SpecialTime {
+    Epoch,
+    Now,
+    DaysFromToday(i32),
+}
+
+/// A word such as `today`. All but `now` may be followed by a zone, which is ignored.
+pub fn special_time(text: &str) -> Option<SpecialTime> {
+    let (word, rest) = trim(text).split_once(' ').unwrap_or((trim(text), ""));
+    let special = match word.to_ascii_lowercase().as_str() {
+        "now" if rest.is_empty() => SpecialTime::Now,
+        "epoch" => SpecialTime::Epoch,
+        "yesterday" => SpecialTime::DaysFromToday(-1),
+        "today" => SpecialTime::DaysFromToday(0),
+        "tomorrow" => SpecialTime::DaysFromToday(1),
+        _ => return None,
+    };
+    (rest.is_empty() || zone(trim(rest)).is_some()).then_some(special)
 }
 
 struct Cursor<'a>(&'a str);

@@ -1,20 +1,18 @@
-//! The result types of arithmetic on numbers, dates, timestamps and intervals.
+//! The result types of arithmetic on numbers.
 
 use datafusion::arrow::compute::cast as arrow_cast;
-use datafusion::arrow::datatypes::DataType::{
-    self, Date32, Decimal128, Duration, Float64, Int8, Int16, Int32, Int64, Interval, Null, Timestamp,
-};
+use datafusion::arrow::datatypes::DataType::{self, Date32, Decimal128, Float64, Int32, Int64, Null};
 use datafusion::common::ScalarValue;
 use datafusion::logical_expr::{Expr, Operator, binary_expr};
 
 use super::coercion::{as_decimal, is_decimal, is_interval, is_time};
-use super::interval::{Fields, Unit, all_fields};
-use super::{Detail, Rules, Typed};
+use super::time::is_span;
+use super::{Rules, Typed};
 use crate::error::{Error, ErrorKind, Result};
-use crate::sql::kernels::calendar::{self, DAY};
+use crate::sql::kernels::cast::Mode;
 use crate::sql::kernels::decimal::{self, digits};
-use crate::sql::kernels::{Kernel, arithmetic, relabel};
-use crate::values::types::{self, DAY_TIME_INTERVAL, TIMESTAMP_NTZ, YEAR_MONTH_INTERVAL};
+use crate::sql::kernels::{Kernel, Run, arithmetic, calendar, interval, relabel};
+use crate::values::types::CALENDAR_INTERVAL;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arithmetic {
@@ -24,12 +22,13 @@ pub enum Arithmetic {
     Divide,
     IntegralDivide,
     Remainder,
+    PositiveRemainder,
 }
 
-use Arithmetic::{Add, Divide, IntegralDivide, Multiply, Remainder, Subtract};
+use Arithmetic::{Add, Divide, IntegralDivide, Multiply, PositiveRemainder, Remainder, Subtract};
 
 impl Arithmetic {
-    fn symbol(self) -> &'static str {
+    pub(super) fn symbol(self) -> &'static str {
         match self {
             Add => "+",
             Subtract => "-",
@@ -37,20 +36,37 @@ impl Arithmetic {
             Divide => "/",
             IntegralDivide => "DIV",
             Remainder => "%",
+            PositiveRemainder => "pmod",
         }
     }
 
-    /// Runs on operands that already have the types the kernel reads.
+    /// Runs on operands that already have the types the kernel reads, and fails as ANSI mode does.
     pub fn apply(self, left: Typed, right: Typed, output: DataType) -> Typed {
-        let kernel = match self {
-            Add => Kernel::new("add", output, arithmetic::add),
-            Subtract => Kernel::new("subtract", output, arithmetic::subtract),
-            Multiply => Kernel::new("multiply", output, arithmetic::multiply),
-            IntegralDivide if is_decimal(&left.data_type) => Kernel::new("div", output, decimal::integral_divide),
-            Divide | IntegralDivide => Kernel::new("divide", output, arithmetic::divide),
-            Remainder => Kernel::new("remainder", output, arithmetic::remainder),
+        self.apply_in(Mode::Ansi, left, right, output)
+    }
+
+    pub(super) fn apply_in(self, mode: Mode, left: Typed, right: Typed, output: DataType) -> Typed {
+        let wraps = mode == Mode::Legacy && output.is_integer();
+        let (name, run): (_, Run) = match self {
+            Add if wraps => ("wrapping_add", arithmetic::wrapping_add),
+            Add if output == CALENDAR_INTERVAL => ("add", interval::add),
+            Add => ("add", arithmetic::add),
+            Subtract if wraps => ("wrapping_subtract", arithmetic::wrapping_subtract),
+            Subtract if output == CALENDAR_INTERVAL => ("subtract", interval::subtract),
+            Subtract => ("subtract", arithmetic::subtract),
+            Multiply if wraps => ("wrapping_multiply", arithmetic::wrapping_multiply),
+            Multiply => ("multiply", arithmetic::multiply),
+            IntegralDivide if is_decimal(&left.data_type) => ("div", decimal::integral_divide),
+            IntegralDivide if wraps => ("wrapping_divide", arithmetic::wrapping_divide),
+            Divide | IntegralDivide => ("divide", arithmetic::divide),
+            Remainder => ("remainder", arithmetic::remainder),
+            PositiveRemainder => ("pmod", arithmetic::positive_remainder),
         };
-        let may_divide_by_zero = matches!(self, Divide | IntegralDivide | Remainder)
+        let kernel = Kernel::new(name, output, run);
+        if mode != Mode::Ansi {
+            return Typed::apply(kernel.lenient_if(true), [left, right]);
+        }
+        let may_divide_by_zero = !matches!(self, Add | Subtract | Multiply)
             && right
                 .as_constant()
                 .is_none_or(|divisor| ScalarValue::new_zero(&right.data_type).is_ok_and(|zero| zero == *divisor));
@@ -62,7 +78,7 @@ impl Arithmetic {
             Add | Subtract => ((p1 - s1).max(p2 - s2) + 1, s1.max(s2)),
             Multiply => (p1 - s1 + p2 - s2 + 1, s1 + s2),
             Divide => (p1 - s1 + s2, (s1 + p2 + 1).max(6)),
-            Remainder => ((p1 - s1).min(p2 - s2), s1.max(s2)),
+            Remainder | PositiveRemainder => ((p1 - s1).min(p2 - s2), s1.max(s2)),
             IntegralDivide => return Int64,
         };
         // Past 38 digits the scale gives way, but keeps six places.
@@ -71,7 +87,7 @@ impl Arithmetic {
     }
 }
 
-fn mismatch(symbol: &str, left: &Typed, right: &Typed) -> Error {
+pub(super) fn mismatch(symbol: &str, left: &Typed, right: &Typed) -> Error {
     ErrorKind::TypeMismatch.error(format!("{} {symbol} {} is not supported.", left.type_name(), right.type_name()))
 }
 
@@ -90,19 +106,29 @@ pub fn ticks(value: Typed) -> Typed {
 
 impl Rules {
     pub fn arithmetic(self, operation: Arithmetic, left: Typed, right: Typed) -> Result<Typed> {
+        self.arithmetic_in(self.mode(), operation, left, right)
+    }
+
+    /// NULL where the operation itself would fail.
+    pub fn try_arithmetic(self, operation: Arithmetic, left: Typed, right: Typed) -> Result<Typed> {
+        self.arithmetic_in(Mode::Try, operation, left, right)
+    }
+
+    fn arithmetic_in(self, mode: Mode, operation: Arithmetic, left: Typed, right: Typed) -> Result<Typed> {
         let (left_type, right_type) = (&left.data_type, &right.data_type);
-        if [left_type, right_type].into_iter().any(|side| is_time(side) || is_interval(side)) {
-            return self.time_arithmetic(operation, left, right);
+        if [left_type, right_type].into_iter().any(|side| is_time(side) || is_span(side)) {
+            return self.time_arithmetic(mode, operation, left, right);
         }
+        let is_operand = |side: &DataType| side.is_numeric() || side.is_string() || *side == Null;
         let common = match self.wider(left_type, right_type) {
             Some(Null) if operation == IntegralDivide => Int64,
             Some(Null) => Float64,
-            Some(text) if text.is_string() && !self.ansi => Float64,
+            Some(text) if text.is_string() && !self.ansi && is_operand(left_type) && is_operand(right_type) => Float64,
             Some(common) if common.is_numeric() => common,
             _ => return Err(mismatch(operation.symbol(), &left, &right)),
         };
         let operand_type = match operation {
-            _ if is_decimal(&common) => return self.decimal_arithmetic(operation, left, right, &common),
+            _ if is_decimal(&common) => return self.decimal_arithmetic(mode, operation, left, right, &common),
             IntegralDivide if common.is_floating() => return Err(mismatch(operation.symbol(), &left, &right)),
             IntegralDivide => Int64,
             Divide => Float64,
@@ -110,13 +136,20 @@ impl Rules {
         };
         // A string is first read as the other operand's kind of number, even where the result is a double.
         let operand = |value: Typed| match value.data_type.is_string() {
-            true => self.cast(self.cast(value, &common)?, &operand_type),
+            true => self.cast(self.convert(mode, value, &common)?, &operand_type),
             false => self.cast(value, &operand_type),
         };
-        Ok(operation.apply(operand(left)?, operand(right)?, operand_type.clone()))
+        Ok(operation.apply_in(mode, operand(left)?, operand(right)?, operand_type.clone()))
     }
 
-    fn decimal_arithmetic(self, operation: Arithmetic, left: Typed, right: Typed, common: &DataType) -> Result<Typed> {
+    fn decimal_arithmetic(
+        self,
+        mode: Mode,
+        operation: Arithmetic,
+        left: Typed,
+        right: Typed,
+        common: &DataType,
+    ) -> Result<Typed> {
         let [left_digits, right_digits] =
             [&left, &right].map(|side| digits(&if side.data_type == Null { common.clone() } else { as_decimal(side) }));
         let output = operation.decimal_type(left_digits, right_digits);
@@ -126,7 +159,7 @@ impl Rules {
             let extra = if is_term { (digits(&output).1 - scale).clamp(0, 38 - precision) } else { 0 };
             self.cast(value, &Decimal128((precision + extra) as u8, (scale + extra) as i8))
         };
-        Ok(operation.apply(operand(left, left_digits)?, operand(right, right_digits)?, output.clone()))
+        Ok(operation.apply_in(mode, operand(left, left_digits)?, operand(right, right_digits)?, output.clone()))
     }
 
     /// A number, or a string or NULL read as a double.
@@ -134,111 +167,45 @@ impl Rules {
         if value.data_type.is_numeric() { Ok(value) } else { self.coerce(value, &Float64, what) }
     }
 
+    /// `+value`: a number or an interval.
+    pub fn signed(self, value: Typed, what: &str) -> Result<Typed> {
+        Ok(if is_span(&value.data_type) { value } else { self.number(value, what)?.computed() })
+    }
+
     pub fn negate(self, value: Typed) -> Result<Typed> {
-        let value = if is_interval(&value.data_type) { value } else { self.number(value, "A sign")? };
+        let value = self.signed(value, "A sign")?;
         let (data_type, detail) = (value.data_type.clone(), value.detail);
-        Ok(match data_type {
-            // Subtracting from zero would lose the sign of a float's zero.
-            _ if data_type.is_floating() => {
-                Multiply.apply(value, self.cast(Typed::constant(-1), &data_type)?, data_type)
-            }
-            _ => {
-                let negated = Subtract.apply(Typed::constant(ScalarValue::new_zero(&data_type)?), value, data_type);
-                negated.with_detail(detail).computed()
-            }
+        // Subtracting from zero would lose the sign of a float's zero.
+        if data_type.is_floating() {
+            return Ok(Multiply.apply(value, self.cast(Typed::constant(-1), &data_type)?, data_type));
+        }
+        let mode = if data_type.is_integer() { self.mode() } else { Mode::Ansi };
+        let zero = Typed::constant(ScalarValue::new_zero(&data_type)?);
+        Ok(Subtract.apply_in(mode, zero, value, data_type).with_detail(detail))
+    }
+
+    pub fn abs(self, value: Typed) -> Result<Typed> {
+        let value = if is_interval(&value.data_type) { value } else { self.number(value, "abs")?.computed() };
+        let (data_type, detail) = (value.data_type.clone(), value.detail);
+        Ok(match data_type.is_integer() && !self.ansi {
+            true => Typed::kernel("wrapping_abs", data_type, [value], arithmetic::wrapping_abs),
+            false => Typed::kernel("abs", data_type, [value], arithmetic::abs).with_detail(detail),
         })
     }
 
     pub fn bitwise(self, operator: Operator, left: Typed, right: Typed) -> Result<Typed> {
-        let Some(common) = self.wider(&left.data_type, &right.data_type).filter(DataType::is_integer) else {
+        let common =
+            self.wider(&left.data_type, &right.data_type).map(|wider| if wider == Null { Int32 } else { wider });
+        let Some(common) = common.filter(DataType::is_integer) else {
             return Err(mismatch("& | ^", &left, &right));
         };
         if operator == Operator::BitwiseXor {
             // The optimiser makes 0 of DataFusion's own `x ^ x`, even where `x` is NULL.
-            let operands = [self.cast(left, &Int64)?, self.cast(right, &Int64)?];
-            return self.cast(Typed::kernel("xor", Int64, operands, arithmetic::xor), &common);
+            let operands = [self.cast(left, &common)?, self.cast(right, &common)?];
+            return Ok(Typed::kernel("xor", common, operands, arithmetic::xor));
         }
         let operand = |value| -> Result<Expr> { Ok(self.cast(value, &common)?.expr) };
         Ok(Typed::new(binary_expr(operand(left)?, operator, operand(right)?), common.clone()))
-    }
-
-    fn time_arithmetic(self, operation: Arithmetic, left: Typed, right: Typed) -> Result<Typed> {
-        let (left_type, right_type) = (left.data_type.clone(), right.data_type.clone());
-        match (operation, &left_type, &right_type) {
-            (Add, other, Date32 | Timestamp(..)) if !is_time(other) => self.time_arithmetic(Add, right, left),
-            (Multiply, number, _) if number.is_numeric() && is_interval(&right_type) => {
-                self.scale(Multiply, right, left)
-            }
-            (Multiply | Divide, _, number) if number.is_numeric() && is_interval(&left_type) => {
-                self.scale(operation, left, right)
-            }
-            (Subtract, Date32 | Timestamp(..), Date32 | Timestamp(..)) => self.time_between(left, right),
-            (Add | Subtract, Date32, Int8 | Int16 | Int32) | (Add, Date32, Null) => {
-                let days = self.cast(right, &Int32)?;
-                Ok(add_days(left, if operation == Add { days } else { self.negate(days)? }))
-            }
-            (Add | Subtract, Date32 | Timestamp(..), _) if is_interval(&right_type) => {
-                self.shift(left, if operation == Add { right } else { self.negate(right)? })
-            }
-            (Add | Subtract, Interval(_) | Duration(_), _) if left_type == right_type => {
-                let detail = Detail::common([&left, &right]);
-                Ok(operation.apply(left, right, left_type).with_detail(detail))
-            }
-            _ => Err(mismatch(operation.symbol(), &left, &right)),
-        }
-    }
-
-    fn shift(self, time: Typed, interval: Typed) -> Result<Typed> {
-        let in_months = interval.data_type == YEAR_MONTH_INTERVAL;
-        let time = match (&time.data_type, interval.detail) {
-            (Date32, _) if in_months => {
-                return Ok(Typed::kernel("add_months", Date32, [time, interval], calendar::add_months));
-            }
-            (Date32, Detail::Interval(Fields { last: Unit::Day, .. })) => {
-                return Ok(add_days(time, self.cast(interval, &Int32)?));
-            }
-            (Date32, Detail::Interval(_)) => self.cast(time, &types::timestamp())?,
-            (Date32, _) => {
-                let why = "A date plus this interval could be a date or a timestamp. Cast the date to TIMESTAMP.";
-                return Err(ErrorKind::Unsupported.error(why));
-            }
-            _ => time,
-        };
-        let output = time.data_type.clone();
-        let zone = if output == TIMESTAMP_NTZ { Typed::string("+00:00") } else { self.zone_argument() };
-        Ok(match in_months {
-            true => {
-                Typed::kernel("timestamp_add_months", output, [time, interval, zone], calendar::timestamp_add_months)
-            }
-            false => Typed::kernel("timestamp_add", output, [time, interval, zone], calendar::timestamp_add),
-        })
-    }
-
-    /// Spark subtracts local times, so a day on which the clocks change still has 24 hours.
-    fn time_between(self, end: Typed, start: Typed) -> Result<Typed> {
-        let (difference, unit) = if end.data_type == Date32 && start.data_type == Date32 {
-            let days = Subtract.apply(ticks(end), ticks(start), Int64);
-            (Multiply.apply(days, Typed::constant(DAY), Int64), Unit::Day)
-        } else {
-            let (end, start) = (self.cast(end, &TIMESTAMP_NTZ)?, self.cast(start, &TIMESTAMP_NTZ)?);
-            (Subtract.apply(ticks(end), ticks(start), Int64), Unit::Second)
-        };
-        Ok(reinterpret(difference, DAY_TIME_INTERVAL)
-            .with_detail(Detail::Interval(Fields { first: Unit::Day, last: unit })))
-    }
-
-    /// An interval times or over a number, rounded to whole months or microseconds.
-    fn scale(self, operation: Arithmetic, interval: Typed, factor: Typed) -> Result<Typed> {
-        let output = interval.data_type.clone();
-        let (integer, fields) = (if output == YEAR_MONTH_INTERVAL { Int32 } else { Int64 }, all_fields(&output));
-        let whole = Decimal128(20, 0);
-        let scaled = if factor.data_type.is_floating() {
-            self.cast(self.arithmetic(operation, ticks(interval), factor)?, &whole)?
-        } else {
-            let factor_type = as_decimal(&factor);
-            operation.apply(self.cast(ticks(interval), &whole)?, self.cast(factor, &factor_type)?, whole)
-        };
-        Ok(reinterpret(self.cast(scaled, &integer)?, output).with_detail(Detail::Interval(fields)))
     }
 }
 

@@ -1,21 +1,15 @@
-//! Which casts exist, and which type two values meet in.
+//! The casts that Spark makes unasked, and which type two values meet in.
 
 use datafusion::arrow::datatypes::DataType::{
-    self, Binary, Boolean, Date32, Decimal128, Duration, Float32, Float64, Int64, Interval, List, Null, Struct,
-    Timestamp,
+    self, Binary, Boolean, Date32, Decimal128, Float32, Float64, Int64, List, Null, Struct, Timestamp,
 };
-use datafusion::common::ScalarValue;
-use datafusion::logical_expr::cast;
 
-use super::interval::{Fields, Unit};
 use super::literal::digit_count;
 use super::{Detail, Rules, Typed};
 use crate::error::{Result, bail};
 use crate::sql::data_type::{map_parts, struct_of};
-use crate::sql::kernels::calendar::{DAY, HOUR, MINUTE, SECOND};
 use crate::sql::kernels::decimal::digits;
-use crate::sql::kernels::{self, Kernel};
-use crate::values::types::{self, STRING, array_of, map_of, type_name};
+use crate::values::types::{self, CALENDAR_INTERVAL, STRING, array_of, map_of, same_name, type_name};
 
 pub fn is_decimal(data_type: &DataType) -> bool {
     matches!(data_type, Decimal128(..))
@@ -38,47 +32,30 @@ pub fn parts(data_type: &DataType) -> Vec<&DataType> {
     }
 }
 
-fn is_or_holds(data_type: &DataType, wanted: fn(&DataType) -> bool) -> bool {
+/// Whether both are arrays, both maps, or both structs with as many fields.
+pub fn have_one_shape(left: &DataType, right: &DataType) -> bool {
+    left.is_nested()
+        && std::mem::discriminant(left) == std::mem::discriminant(right)
+        && parts(left).len() == parts(right).len()
+}
+
+pub fn is_or_holds(data_type: &DataType, wanted: fn(&DataType) -> bool) -> bool {
     wanted(data_type) || parts(data_type).into_iter().any(|part| is_or_holds(part, wanted))
 }
 
 /// Fails for the types that have no order or equality. `action` completes "cannot be ...".
 pub fn require_ordered(data_type: &DataType, action: &str) -> Result<()> {
-    if is_or_holds(data_type, |part| matches!(part, DataType::Map(..)) || *part == types::CALENDAR_INTERVAL) {
+    if is_or_holds(data_type, |part| matches!(part, DataType::Map(..)) || *part == CALENDAR_INTERVAL) {
         bail!(TypeMismatch, "Values of the type {} cannot be {action}.", type_name(data_type));
     }
     Ok(())
 }
 
-fn can_cast(from: &DataType, to: &DataType) -> bool {
-    let is_number = |data_type: &DataType| data_type.is_numeric() || *data_type == Boolean;
-    match (from, to) {
-        _ if from == to || *from == Null => true,
-        // An interval's text names its fields, which Arrow's types do not keep.
-        _ if to.is_string() => !is_or_holds(from, is_interval),
-        _ if from.is_string() => is_number(to) || is_time(to) || to.is_binary(),
-        (Timestamp(_, Some(_)), other) | (other, Timestamp(_, Some(_))) if other.is_numeric() => true,
-        _ if from.is_nested() => {
-            let (sources, targets) = (parts(from), parts(to));
-            std::mem::discriminant(from) == std::mem::discriminant(to)
-                && sources.len() == targets.len()
-                && sources.into_iter().zip(targets).all(|(from, to)| can_cast(from, to))
-        }
-        _ => is_number(from) && is_number(to) || is_time(from) && is_time(to) || from.is_binary() && to.is_binary(),
-    }
-}
-
-/// The casts that cannot fail and on which Arrow agrees. DataFusion sees through these, to prune files.
-fn is_native(from: &DataType, to: &DataType) -> bool {
-    let ((from_precision, from_scale), (to_precision, to_scale)) = (digits(from), digits(to));
-    match (from, to) {
-        (Float32, Float64) => true,
-        _ if from.is_integer() && to.is_floating() => true,
-        _ if from.is_integer() && to.is_integer() => from_precision <= to_precision,
-        (_, Decimal128(..)) if from.is_integer() || is_decimal(from) => {
-            from_scale <= to_scale && from_precision - from_scale <= to_precision - to_scale
-        }
-        _ => from.is_string() && to.is_string() || from.is_binary() && to.is_binary(),
+/// Whether one type has a string where the other has something else.
+pub(super) fn mixes_text(left: &DataType, right: &DataType) -> bool {
+    match have_one_shape(left, right) {
+        true => parts(left).into_iter().zip(parts(right)).any(|(left, right)| mixes_text(left, right)),
+        false => left.is_string() != right.is_string() && *left != Null && *right != Null,
     }
 }
 
@@ -102,61 +79,23 @@ pub fn as_decimal(value: &Typed) -> DataType {
 }
 
 impl Rules {
-    /// A `CAST` or a `TRY_CAST` that the query spells out. `fields` are those of an interval's type.
-    pub fn written_cast(self, value: Typed, to: &DataType, _fields: Option<Fields>, is_try: bool) -> Result<Typed> {
-        Ok(if is_try { self.try_cast(value, to) } else { self.cast(value, to) }?.with_detail(Detail::None))
-    }
-
-    pub fn cast(self, value: Typed, to: &DataType) -> Result<Typed> {
-        self.convert(value, to, Kernel::new("cast", to.clone(), kernels::cast::cast))
-    }
-
-    pub fn try_cast(self, value: Typed, to: &DataType) -> Result<Typed> {
-        if to.is_nested() {
-            bail!(Unsupported, "try_cast to {} is not supported.", type_name(to));
+    fn is_implicit(self, from: &DataType, to: &DataType) -> bool {
+        if have_one_shape(from, to) {
+            return parts(from).into_iter().zip(parts(to)).all(|(from, to)| self.is_implicit(from, to));
         }
-        self.convert(value, to, Kernel::new("try_cast", to.clone(), kernels::cast::try_cast))
-    }
-
-    fn convert(self, value: Typed, to: &DataType, kernel: Kernel) -> Result<Typed> {
-        let from = &value.data_type;
-        if from == to {
-            return Ok(value);
-        }
-        if let (Detail::Interval(Fields { last: unit, .. }), true) = (value.detail, to.is_integer()) {
-            return self.convert(count_units(value, unit), to, kernel);
-        }
-        if !can_cast(from, to) {
-            bail!(TypeMismatch, "A cast from {} to {} is not supported.", type_name(from), type_name(to));
-        }
-        if !self.ansi && to.is_string() && is_or_holds(from, |part| matches!(part, Decimal128(_, 7..))) {
-            if from.is_nested() {
-                bail!(Unsupported, "Without ANSI mode, a cast from {} to string is not supported.", type_name(from));
-            }
-            let plain = Typed::apply(kernel, [value, self.zone_argument()]);
-            return Ok(Typed::kernel("scientific", STRING, [plain], kernels::decimal::scientific_text));
-        }
-        Ok(match value.as_constant() {
-            Some(constant) if constant.is_null() => Typed::constant(ScalarValue::try_new_null(to)?),
-            Some(constant) if is_native(from, to) => Typed::constant(constant.cast_to(to)?),
-            None if is_native(from, to) => Typed::new(cast(value.expr, to.clone()), to.clone()),
-            _ if from.is_string() => Typed::apply(kernel.rejecting_values(), [value, self.zone_argument()]),
-            _ => Typed::apply(kernel, [value, self.zone_argument()]),
-        })
+        from == to
+            || *from == Null
+            || from.is_string() && (self.ansi || to.is_numeric() || is_time(to) || to.is_binary())
+            || to.is_string() && !from.is_nested() && (self.ansi || *from != CALENDAR_INTERVAL)
+            || from.is_numeric() && to.is_numeric()
+            || from.is_binary() && to.is_binary()
+            || is_time(from) && is_time(to)
     }
 
     /// The cast that Spark makes unasked, for an argument or an operand of `what`.
     pub fn coerce(self, value: Typed, to: &DataType, what: &str) -> Result<Typed> {
-        let from = &value.data_type;
-        let is_implicit = from == to
-            || *from == Null
-            || from.is_string() && (self.ansi || *to != Boolean)
-            || to.is_string() && !from.is_nested()
-            || from.is_numeric() && to.is_numeric()
-            || from.is_binary() && to.is_binary()
-            || is_time(from) && is_time(to);
-        if !is_implicit {
-            bail!(TypeMismatch, "{what} needs a value of the type {}, not {}.", type_name(to), type_name(from));
+        if !self.is_implicit(&value.data_type, to) {
+            bail!(TypeMismatch, "{what} needs a value of the type {}, not {}.", type_name(to), value.type_name());
         }
         self.cast(value, to)
     }
@@ -176,8 +115,9 @@ impl Rules {
             _ if both(is_time) && either(|side| matches!(side, Timestamp(_, Some(_)))) => types::timestamp(),
             _ if both(is_time) => types::TIMESTAMP_NTZ,
             (text, other) | (other, text) if text.is_string() => match other {
-                _ if other.is_nested() || matches!(other, Interval(_) | Duration(_)) => return None,
+                _ if other.is_nested() || *other == CALENDAR_INTERVAL => return None,
                 _ if !self.ansi => return (*other != Boolean && !other.is_binary()).then_some(STRING),
+                _ if is_interval(other) => return None,
                 _ if other.is_integer() => Int64,
                 _ if other.is_numeric() => Float64,
                 _ => other.clone(),
@@ -186,7 +126,7 @@ impl Rules {
             (Struct(left), Struct(right)) if left.len() == right.len() => {
                 let fields = left.iter().zip(right).map(|(left, right)| {
                     let data_type = self.wider(left.data_type(), right.data_type())?;
-                    left.name().eq_ignore_ascii_case(right.name()).then(|| (left.name().clone(), data_type))
+                    same_name(left.name(), right.name()).then(|| (left.name().clone(), data_type))
                 });
                 struct_of(fields.collect::<Option<Vec<_>>>()?)
             }
@@ -198,6 +138,9 @@ impl Rules {
     }
 
     pub fn common_type<'t>(self, types: impl IntoIterator<Item = &'t DataType>, what: &str) -> Result<DataType> {
+        let mut types = Vec::from_iter(types);
+        // Without ANSI mode, two types that do not meet each other may both become strings.
+        types.sort_by_key(|data_type| !self.ansi && !data_type.is_string());
         types.into_iter().try_fold(Null, |so_far, next| match self.wider(&so_far, next) {
             Some(wider) => Ok(wider),
             None => bail!(TypeMismatch, "{what} cannot mix {} and {}.", type_name(&so_far), type_name(next)),
@@ -207,34 +150,17 @@ impl Rules {
     /// Casts the values to the type that they meet in.
     pub fn unify(self, values: Vec<Typed>, what: &str) -> Result<(Vec<Typed>, DataType)> {
         let common = self.common_type(values.iter().map(|value| &value.data_type), what)?;
-        Ok((values.into_iter().map(|value| self.cast(value, &common)).collect::<Result<_>>()?, common))
+        let detail = if is_interval(&common) { Detail::common(&values) } else { Detail::None };
+        let values = values.into_iter().map(|value| Ok(self.cast(value, &common)?.with_detail(detail)));
+        Ok((values.collect::<Result<_>>()?, common))
     }
 
     /// As [`Self::unify`], for the functions that do not convert between strings and other types.
     pub fn unify_alike(self, values: Vec<Typed>, what: &str) -> Result<(Vec<Typed>, DataType)> {
-        let is_text = |value: &Typed| is_or_holds(&value.data_type, DataType::is_string);
-        let is_untyped = |value: &Typed| is_or_holds(&value.data_type, DataType::is_null);
-        if values.iter().any(is_text) && !values.iter().all(|value| is_text(value) || is_untyped(value)) {
-            bail!(TypeMismatch, "{what} cannot mix strings and other types.");
-        }
+        values.iter().try_fold(Null, |so_far, next| match mixes_text(&so_far, &next.data_type) {
+            true => bail!(TypeMismatch, "{what} cannot mix {} and {}.", type_name(&so_far), next.type_name()),
+            false => self.common_type([&so_far, &next.data_type], what),
+        })?;
         self.unify(values, what)
     }
-}
-
-/// An interval as a number counts its smallest field.
-fn count_units(interval: Typed, unit: Unit) -> Typed {
-    let length = match unit {
-        Unit::Year => 12,
-        Unit::Month => 1,
-        Unit::Day => DAY,
-        Unit::Hour => HOUR,
-        Unit::Minute => MINUTE,
-        Unit::Second => SECOND,
-    };
-    Typed::kernel(
-        "divide",
-        Int64,
-        [super::arithmetic::ticks(interval), Typed::constant(length)],
-        kernels::arithmetic::divide,
-    )
 }

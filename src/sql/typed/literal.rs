@@ -58,7 +58,7 @@ pub fn typed(rules: Rules, type_name: &str, text: &str) -> Result<Typed> {
         "timestamp_ntz" => types::TIMESTAMP_NTZ,
         _ => bail!(Unsupported, "Literals of the type {type_name} are not supported."),
     };
-    let value = rules.cast(Typed::string(text), &data_type)?;
+    let value = Rules { ansi: true, ..rules }.cast(Typed::string(text), &data_type)?;
     if value.as_constant().is_none() {
         bail!(Syntax, "'{text}' is not a valid {type_name} literal.");
     }

@@ -1,4 +1,4 @@
-//! Comparisons, predicates and conditionals.
+//! Comparisons and predicates.
 //!
 //! These stay DataFusion's own expressions, so that its optimiser can prune files and find join keys.
 
@@ -6,46 +6,64 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use datafusion::arrow::compute::{and_kleene, kernels::cmp};
-use datafusion::arrow::datatypes::DataType::{self, Boolean, Float64, Int8, Null, Struct};
+use datafusion::arrow::datatypes::DataType::{self, Boolean, Float64, Int8, List, Null, Struct};
 use datafusion::common::{ScalarValue, TableReference};
-use datafusion::logical_expr::{BinaryExpr, Case, Expr, Like, Operator, binary_expr, cast, lit};
+use datafusion::logical_expr::{BinaryExpr, Expr, Like, Operator, binary_expr, cast, lit};
 
-use super::coercion::{as_decimal, is_decimal, require_ordered};
+use super::choice::{lazy_boolean_case, rejects_values};
+use super::coercion::{as_decimal, is_decimal, is_interval, mixes_text, require_ordered};
 use super::{Rules, Typed, contains, expressions, weigh};
 use crate::error::{Result, bail};
 use crate::sql::data_type::struct_of;
-use crate::sql::kernels::{Kernel, pattern};
-use crate::values::types::STRING;
+use crate::sql::kernels::pattern;
+use crate::values::types::{STRING, array_of};
 
 /// How many earlier terms of an AND or an OR are searched for those that protect a later one.
 const PROTECTING_TERMS: usize = 16;
 
 impl Rules {
-    /// Both sides, in the type in which they are compared.
-    pub fn comparable(self, left: Typed, right: Typed) -> Result<(Typed, Typed)> {
+    pub(super) fn comparison_type(self, left: &Typed, right: &Typed) -> Result<DataType> {
         let beside = |value: &Typed, other: &Typed| match (&value.data_type, &other.data_type) {
             (integer, other) if integer.is_integer() && is_decimal(other) => as_decimal(value),
-            (text, other) if text.is_string() && !self.ansi && *other != Null && !other.is_nested() => {
-                if is_decimal(other) { Float64 } else { other.clone() }
+            (text, other) if text.is_string() && !self.ansi && *other != Null => {
+                if is_decimal(other) {
+                    Float64
+                } else {
+                    other.clone()
+                }
             }
             (own, other) if is_decimal(own) && other.is_string() => Float64,
-            // Structs are compared by position.
-            (Struct(fields), _) => {
-                struct_of(fields.iter().enumerate().map(|(at, field)| (at.to_string(), field.data_type().clone())))
-            }
-            (own, _) => own.clone(),
+            (own, _) => by_position(own),
         };
+        let is_unreadable = |side: &Typed| side.data_type.is_nested() || is_interval(&side.data_type);
+        if (is_unreadable(left) || is_unreadable(right)) && mixes_text(&left.data_type, &right.data_type) {
+            bail!(TypeMismatch, "A comparison cannot mix {} and {}.", left.type_name(), right.type_name());
+        }
         let common = match left.data_type == right.data_type {
             true if left.data_type == Null => Boolean,
             true => left.data_type.clone(),
-            false => self.common_type([&beside(&left, &right), &beside(&right, &left)], "A comparison")?,
+            false => self.common_type([&beside(left, right), &beside(right, left)], "A comparison")?,
         };
         require_ordered(&common, "compared")?;
-        Ok((self.cast(left, &common)?, self.cast(right, &common)?))
+        Ok(common)
+    }
+
+    /// Both sides, in the type in which they are compared.
+    pub fn comparable(self, left: Typed, right: Typed) -> Result<(Typed, Typed)> {
+        let common = self.comparison_type(&left, &right)?;
+        let (left, right) = (self.cast(left, &common)?, self.cast(right, &common)?);
+        // DataFusion takes a float's two zeros to be equal only outside nested values.
+        Ok(if common.is_nested() { (left.with_one_zero()?, right.with_one_zero()?) } else { (left, right) })
     }
 
     pub fn compare(self, left: Typed, operator: Operator, right: Typed) -> Result<Typed> {
-        let (left, right) = self.comparable(left, right)?;
+        let is_order = matches!(operator, Operator::Lt | Operator::LtEq | Operator::Gt | Operator::GtEq);
+        let (left, right) = match (&left.data_type.clone(), &right.data_type.clone()) {
+            (Boolean, number) | (number, Boolean) if number.is_numeric() && !self.ansi && !is_order => {
+                (self.cast(left, number)?, self.cast(right, number)?)
+            }
+            _ => self.comparable(left, right)?,
+        };
         Ok(Typed::boolean(binary_expr(left.expr, operator, right.expr)))
     }
 
@@ -62,12 +80,16 @@ impl Rules {
     }
 
     pub fn in_list(self, value: Typed, mut list: Vec<Typed>) -> Result<Typed> {
-        if value.data_type.is_nested() {
+        list.insert(0, value);
+        let types: Vec<_> = list.iter().map(|item| by_position(&item.data_type)).collect();
+        let common = self.common_type(&types, "IN")?;
+        require_ordered(&common, "compared")?;
+        let mut list: Vec<_> = list.into_iter().map(|item| self.cast(item, &common)).collect::<Result<_>>()?;
+        if common.is_nested() {
+            let value = list.remove(0);
             let tests = list.into_iter().map(|item| Ok(self.compare(value.repeat()?, Operator::Eq, item)?.expr));
             return Ok(Typed::boolean(balance(Operator::Or, tests.collect::<Result<_>>()?)));
         }
-        list.insert(0, value);
-        let (list, _) = self.unify(list, "IN")?;
         let mut list = expressions(list.into_iter().map(Typed::with_one_zero).collect::<Result<_>>()?);
         // The optimiser merges lists as if they were sets, which is wrong for a NULL in one.
         let (value, length) = (list.remove(0), list.len());
@@ -100,27 +122,16 @@ impl Rules {
         let operands = [self.coerce(text, &STRING, "RLIKE")?, self.coerce(pattern, &STRING, "RLIKE")?];
         Ok(Typed::kernel("rlike", Boolean, operands, pattern::is_match))
     }
+}
 
-    /// `results` has one more item than `conditions`: the value when none holds.
-    pub fn case(self, conditions: Vec<Expr>, results: Vec<Typed>, what: &str) -> Result<Typed> {
-        let (results, data_type) = self.unify(results, what)?;
-        let results = expressions(results);
-        let may_fail = data_type == Boolean && conditions.iter().skip(1).chain(&results).any(rejects_values);
-        Ok(Typed::new(
-            if may_fail { lazy_boolean_case(conditions, results) } else { case(conditions, results) },
-            data_type,
-        ))
-    }
-
-    pub fn coalesce(self, values: Vec<Typed>, what: &str) -> Result<Typed> {
-        let (values, _) = self.unify(values, what)?;
-        let conditions = values[..values.len() - 1].iter().map(|value| Ok(value.repeat()?.expr.is_not_null()));
-        self.case(conditions.collect::<Result<_>>()?, values, what)
-    }
-
-    pub fn null_if(self, value: Typed, unwanted: Typed) -> Result<Typed> {
-        let is_unwanted = self.compare(value.repeat()?, Operator::Eq, unwanted)?;
-        self.case(vec![is_unwanted.expr], vec![Typed::null(), value], "nullif")
+/// Structs are compared by position, so their fields' names are replaced.
+fn by_position(data_type: &DataType) -> DataType {
+    match data_type {
+        Struct(fields) => {
+            struct_of(fields.iter().enumerate().map(|(at, field)| (at.to_string(), by_position(field.data_type()))))
+        }
+        List(element) => array_of(by_position(element.data_type())),
+        other => other.clone(),
     }
 }
 
@@ -140,27 +151,6 @@ fn with_backslash_escapes(pattern: &str, escape: &str, out: &mut String) -> Resu
         out.push(character);
     }
     Ok(())
-}
-
-fn case(conditions: Vec<Expr>, mut results: Vec<Expr>) -> Expr {
-    let otherwise = results.pop();
-    let branches: Vec<_> = conditions.into_iter().map(Box::new).zip(results.into_iter().map(Box::new)).collect();
-    match otherwise {
-        Some(only) if branches.is_empty() => only,
-        otherwise => Expr::Case(Case::new(None, branches, otherwise.map(Box::new))),
-    }
-}
-
-/// The optimiser turns a boolean CASE into ANDs and ORs, which evaluate every branch for every row.
-fn lazy_boolean_case(conditions: Vec<Expr>, results: Vec<Expr>) -> Expr {
-    cast(case(conditions, results.into_iter().map(|result| cast(result, Int8)).collect()), DataType::Boolean)
-}
-
-fn rejects_values(expr: &Expr) -> bool {
-    contains(expr, |node| match node {
-        Expr::ScalarFunction(call) => call.func.inner().downcast_ref::<Kernel>().is_some_and(Kernel::rejects_values),
-        _ => false,
-    })
 }
 
 /// Joins the terms of an AND or an OR.

@@ -4,11 +4,14 @@
 //! about syntax or names.
 
 pub mod arithmetic;
+mod cast;
+mod choice;
 pub mod coercion;
 pub mod interval;
 pub mod literal;
 pub mod logic;
 pub mod nested;
+mod time;
 
 use std::sync::Arc;
 
@@ -18,7 +21,7 @@ use datafusion::common::tree_node::{TreeNode, TreeNodeRecursion};
 use datafusion::logical_expr::{ColumnarValue, Expr, ScalarUDF, cast, expr::ScalarFunction};
 
 use self::interval::Fields;
-use super::kernels::{Kernel, Run};
+use super::kernels::{self, Kernel, Run};
 use super::limits;
 use crate::error::{Result, bail};
 use crate::values::TimeZone;
@@ -121,8 +124,11 @@ impl Typed {
 
     /// DataFusion's sets tell a float's two zeros apart, and adding zero leaves only the positive one.
     pub fn with_one_zero(self) -> Result<Self> {
-        if !self.data_type.is_floating() {
+        if !coercion::is_or_holds(&self.data_type, DataType::is_floating) {
             return Ok(self);
+        }
+        if self.data_type.is_nested() {
+            return Ok(Self::kernel("one_zero", self.data_type.clone(), [self], kernels::choice::with_one_zero));
         }
         let (zero, data_type) = (Self::constant(ScalarValue::new_zero(&self.data_type)?), self.data_type.clone());
         Ok(arithmetic::Arithmetic::Add.apply(self, zero, data_type))
