@@ -86,9 +86,9 @@ pub const FUNCTIONS: &[Function] = &[
     of_double!("acos(number) - The inverse cosine.", libm::acos),
     of_double!("atan(number) - The inverse tangent.", libm::atan),
     of_doubles!("atan2(y, x) - The angle of the point (x, y).", |y, x| libm::atan2(y + 0.0, x + 0.0)),
-    of_double!("sinh(number) - The hyperbolic sine.", f64::sinh),
-    of_double!("cosh(number) - The hyperbolic cosine.", f64::cosh),
-    of_double!("tanh(number) - The hyperbolic tangent.", f64::tanh),
+    of_double!("sinh(number) - The hyperbolic sine.", sinh),
+    of_double!("cosh(number) - The hyperbolic cosine.", cosh),
+    of_double!("tanh(number) - The hyperbolic tangent.", libm::tanh),
     of_double!("asinh(number) - The inverse hyperbolic sine.", libm::asinh),
     of_double!("acosh(number) - The inverse hyperbolic cosine.", |x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
     of_double!("atanh(number) - The inverse hyperbolic tangent.", |x| 0.5 * (libm::log1p(x) - libm::log1p(-x))),
@@ -120,6 +120,19 @@ fn logarithms(batch: &Batch) -> Result<ArrayRef> {
         let (base, number) = (bases.at(row), numbers.at(row));
         Ok(if base <= 0.0 || number <= 0.0 { None } else { Some(one_nan(libm::log(number) / libm::log(base))) })
     })
+}
+
+/// Java's formula for large arguments, which `libm` has changed.
+fn sinh(x: f64) -> f64 {
+    if (22.0..709.0).contains(&x.abs()) { 0.5_f64.copysign(x) * libm::exp(x.abs()) } else { libm::sinh(x) }
+}
+
+fn cosh(x: f64) -> f64 {
+    if !(LN_2 / 2.0..709.0).contains(&x.abs()) {
+        return libm::cosh(x);
+    }
+    let grown = libm::exp(x.abs());
+    0.5 * grown + 0.5 / grown
 }
 
 fn power(base: f64, exponent: f64) -> f64 {

@@ -1,8 +1,6 @@
 //! Functions that round numbers.
 
-use std::sync::Arc;
-
-use datafusion::arrow::array::{ArrayRef, AsArray};
+use datafusion::arrow::array::ArrayRef;
 use datafusion::arrow::datatypes::DataType::{Decimal128, Float32, Float64, Int32, Int64};
 use datafusion::arrow::datatypes::{Decimal128Type, Float64Type, Int32Type, Int64Type};
 
@@ -104,16 +102,28 @@ fn directed(mut call: Call, rounding: Rounding) -> Result<Typed> {
         Decimal128(_, 0) => Ok(value),
         Decimal128(..) => Ok(round_decimal(value, 0, rounding)),
         _ if value.data_type.is_integer() => rules.cast(value, &Int64),
-        _ => Ok(Typed::kernel("round", Int64, rounding.arguments(rules.cast(value, &Float64)?, 0), whole_doubles)),
+        _ => {
+            let arguments = rounding.arguments(rules.cast(value, &Float64)?, 0);
+            Ok(match rules.ansi {
+                true => Typed::kernel("round", Int64, arguments, whole_doubles::<false>),
+                false => Typed::kernel("saturating_round", Int64, arguments, whole_doubles::<true>),
+            })
+        }
     }
 }
 
-fn whole_doubles(batch: &Batch) -> Result<ArrayRef> {
-    let numbers = batch.arguments[0].as_primitive::<Float64Type>();
-    Ok(Arc::new(match Rounding::of(batch).1 {
-        Rounding::Floor => numbers.unary::<_, Int64Type>(|x| (x as i64).saturating_sub(((x as i64) as f64 > x).into())),
-        _ => numbers.unary(|x| (x as i64).saturating_add((((x as i64) as f64) < x).into())),
-    }))
+fn whole_doubles<const SATURATES: bool>(batch: &Batch) -> Result<ArrayRef> {
+    let (numbers, is_floor) = (batch.values::<Float64Type>(0), Rounding::of(batch).1 == Rounding::Floor);
+    batch.primitives::<Int64Type>(|row| {
+        let (number, whole) = (numbers.at(row), numbers.at(row) as i64);
+        if !SATURATES && (number < i64::MIN as f64 || number >= i64::MAX as f64) {
+            return Err(overflow(batch.output));
+        }
+        Ok(match is_floor {
+            true => whole.saturating_sub((whole as f64 > number).into()),
+            false => whole.saturating_add(((whole as f64) < number).into()),
+        })
+    })
 }
 
 fn round_decimal(value: Typed, places: i32, rounding: Rounding) -> Typed {

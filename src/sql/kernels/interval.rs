@@ -13,7 +13,7 @@ use super::Batch;
 use super::arithmetic::{division_failure, overflow};
 use super::calendar::{DAY, out_of_range};
 use super::interval_text::{Fields, read_sum};
-use crate::error::{ErrorKind, Result, bail};
+use crate::error::{ErrorKind, Result};
 
 /// Arrow counts the time in nanoseconds, so it holds less of it than Spark does.
 pub fn calendar(months: i32, days: i32, micros: i64) -> Result<IntervalMonthDayNano> {
@@ -76,9 +76,11 @@ pub fn days(batch: &Batch) -> Result<ArrayRef> {
 }
 
 pub fn only_days(batch: &Batch) -> Result<ArrayRef> {
-    part::<Int32Type>(batch, |interval| match interval.nanoseconds {
-        0 => Ok(interval.days),
-        _ => bail!(InvalidValue, "Hours, minutes and seconds cannot be added to a date. Cast it to TIMESTAMP."),
+    let why = "Hours, minutes and seconds cannot be added to a date. Cast it to TIMESTAMP.";
+    let intervals = batch.values::<IntervalMonthDayNanoType>(0);
+    batch.try_primitives::<Int32Type>(|row| match intervals.at(row) {
+        IntervalMonthDayNano { days, nanoseconds: 0, .. } => Ok(Some(days)),
+        _ => batch.reject(|| ErrorKind::InvalidValue.error(why)),
     })
 }
 

@@ -123,6 +123,7 @@ impl Rules {
         let common = match self.wider(left_type, right_type) {
             Some(Null) if operation == IntegralDivide => Int64,
             Some(Null) => Float64,
+            Some(Decimal128(..)) if operation == Divide && *left_type == Null => Float64,
             Some(text) if text.is_string() && !self.ansi && is_operand(left_type) && is_operand(right_type) => Float64,
             Some(common) if common.is_numeric() => common,
             _ => return Err(mismatch(operation.symbol(), &left, &right)),

@@ -41,8 +41,9 @@ impl Rules {
 
     pub fn null_if(self, value: Typed, unwanted: Typed) -> Result<Typed> {
         let (data_type, detail) = (value.data_type.clone(), value.detail);
-        let common = self.comparison_type(&value, &unwanted)?;
-        if data_type == common || is_native(&data_type, &common) {
+        if let Ok(common) = self.comparison_type(&value, &unwanted)
+            && (data_type == common || is_native(&data_type, &common))
+        {
             let arguments = [value, self.cast(unwanted, &common)?];
             return Ok(Typed::kernel("nullif", data_type, arguments, choice::null_if).with_detail(detail).computed());
         }

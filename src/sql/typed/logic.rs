@@ -33,7 +33,7 @@ impl Rules {
                 }
             }
             (own, other) if is_decimal(own) && other.is_string() => Float64,
-            (own, _) => by_position(own),
+            (own, _) => own.clone(),
         };
         let is_unreadable = |side: &Typed| side.data_type.is_nested() || is_interval(&side.data_type);
         if (is_unreadable(left) || is_unreadable(right)) && mixes_text(&left.data_type, &right.data_type) {
@@ -42,10 +42,20 @@ impl Rules {
         let common = match left.data_type == right.data_type {
             true if left.data_type == Null => Boolean,
             true => left.data_type.clone(),
-            false => self.common_type([&beside(left, right), &beside(right, left)], "A comparison")?,
+            false => self.meeting_type(&[beside(left, right), beside(right, left)], "A comparison")?,
         };
         require_ordered(&common, "compared")?;
         Ok(common)
+    }
+
+    /// Structs with other names for their fields can be compared only if their types need no cast.
+    fn meeting_type(self, types: &[DataType], what: &str) -> Result<DataType> {
+        let first = by_position(&types[0]);
+        if types.iter().all(|other| by_position(other) == first) {
+            Ok(types[0].clone())
+        } else {
+            self.common_type(types, what)
+        }
     }
 
     /// Both sides, in the type in which they are compared.
@@ -81,8 +91,7 @@ impl Rules {
 
     pub fn in_list(self, value: Typed, mut list: Vec<Typed>) -> Result<Typed> {
         list.insert(0, value);
-        let types: Vec<_> = list.iter().map(|item| by_position(&item.data_type)).collect();
-        let common = self.common_type(&types, "IN")?;
+        let common = self.meeting_type(&Vec::from_iter(list.iter().map(|item| item.data_type.clone())), "IN")?;
         require_ordered(&common, "compared")?;
         let mut list: Vec<_> = list.into_iter().map(|item| self.cast(item, &common)).collect::<Result<_>>()?;
         if common.is_nested() {
@@ -124,7 +133,7 @@ impl Rules {
     }
 }
 
-/// Structs are compared by position, so their fields' names are replaced.
+/// The type without the names of its structs' fields.
 fn by_position(data_type: &DataType) -> DataType {
     match data_type {
         Struct(fields) => {

@@ -31,8 +31,10 @@ impl Rules {
             (Multiply | Divide, span, other) if is_span(span) && is_factor(other) => {
                 self.scale(mode, operation, left, right)
             }
-            (IntegralDivide, ..) if is_interval(&left_type) && left_type == right_type => {
-                Ok(operation.apply_in(mode, ticks(left), ticks(right), Int64))
+            (IntegralDivide, span, other) | (IntegralDivide, other, span)
+                if is_interval(span) && (other == span || *other == Null) =>
+            {
+                Ok(operation.apply_in(mode, ticks(self.cast(left, span)?), ticks(self.cast(right, span)?), Int64))
             }
             (Add | Subtract, span, other) | (Add | Subtract, other, span)
                 if is_span(span) && other == span || is_interval(span) && *other == Null =>
@@ -46,6 +48,12 @@ impl Rules {
             (Add, _, text) if text.is_string() && is_span(&left_type) => self.time_arithmetic(mode, Add, right, left),
             (Add, Date32 | Timestamp(..), Null) => self.shift(left, self.cast(right, &DAY_TIME_INTERVAL)?),
             (Add | Subtract, Date32, Int8 | Int16 | Int32) => Ok(add_days(left, negated(self.cast(right, &Int32)?)?)),
+            (Add | Subtract, Date32, &CALENDAR_INTERVAL) if mode != Mode::Legacy => {
+                let span = negated(right)?;
+                let months = Typed::kernel("months_of", YEAR_MONTH_INTERVAL, [span.repeat()?], interval::months);
+                let days = Kernel::new("only_days_of", Int32, interval::only_days).lenient_if(mode == Mode::Try);
+                Ok(add_days(self.shift(left, months)?, Typed::apply(days, [span])))
+            }
             (Add | Subtract, Date32 | Timestamp(..), span) if is_span(span) => self.shift(left, negated(right)?),
             (Add | Subtract, text, &DAY_TIME_INTERVAL | &CALENDAR_INTERVAL) if text.is_string() => {
                 self.cast(self.shift(self.convert(mode, left, &types::timestamp())?, negated(right)?)?, text)
@@ -85,9 +93,6 @@ impl Rules {
         let part = |name, output, run: Run| -> Result<Typed> { Ok(Typed::kernel(name, output, [span.repeat()?], run)) };
         let months = part("months_of", YEAR_MONTH_INTERVAL, interval::months)?;
         let output = time.data_type.clone();
-        if output == Date32 && self.ansi {
-            return Ok(add_days(self.shift(time, months)?, part("only_days_of", Int32, interval::only_days)?));
-        }
         let time = if output == Date32 { self.cast(time, &types::timestamp())? } else { time };
         let moved = self.shift(self.shift(time, months)?, part("days_of", DAY_TIME_INTERVAL, interval::days)?)?;
         let time_type = moved.data_type.clone();
