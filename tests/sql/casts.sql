@@ -27,6 +27,16 @@ SELECT try_cast(s AS INT) i, try_cast(s AS DOUBLE) d, try_cast(s AS DECIMAL(4,1)
 --> [null, null, null, null, null]
 --> [null, null, null, null, null]
 --> [null, null, null, true, null]
+SELECT try_cast(concat('2020-1-1 1:2:3', z) AS TIMESTAMP) t FROM VALUES ('+'), ('+1'), ('-0130'), ('+1:5'), ('+1:'), ('+18:01'), (' GMT+8'), ('+130') t(z);
+--: ["t timestamp"]
+--> ["2019-12-31 17:02:03"]
+--> ["2019-12-31 23:57:03"]
+--> ["2020-01-01 00:02:03"]
+--> ["2020-01-01 02:32:03"]
+--> [null]
+--> [null]
+--> [null]
+--> [null]
 SELECT int(s) FROM VALUES ('1.9') t(s);
 --! CAST_INVALID_INPUT
 SELECT DATE 'epoch' a, CAST(' Epoch UTC' AS TIMESTAMP) b, DATE 'tomorrow' - DATE 'yesterday' c, CAST('today' AS DATE) = current_date() d;
@@ -72,6 +82,10 @@ SELECT (a, b) = (1, 2) FROM VALUES (1L, 2L) t(a, b);
 SELECT (a, b) IN ((1, 2), (3, 4)) a, (a, b) < (1, 3) b, struct(a) = struct(1L AS a) c FROM VALUES (1, 2) t(a, b);
 --: ["a boolean", "b boolean", "c boolean"]
 --> [true, true, true]
+SELECT array(1.5) = array(1F);
+--! DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES
+SELECT coalesce(map(1, 1), map('1', 1));
+--! DATATYPE_MISMATCH.DATA_DIFF_TYPES
 SELECT 1 = true;
 --! DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES
 SELECT greatest(struct(1, 'a'), struct('1', 'a'));

@@ -74,3 +74,6 @@ SELECT t + make_interval(0, 0, 0, 1) a, t + make_interval(0, 0, 0, 0, 24) b, t -
 --: ["a timestamp", "b timestamp", "c timestamp", "d timestamp", "e date"]
 --> ["2020-03-08 12:00:00", "2020-03-08 13:00:00", "2020-02-07 11:00:00", "2020-03-08 12:00:00", null]
 --> [null, null, null, null, null]
+SELECT TIMESTAMP_NTZ '2020-03-08 02:30:00' - TIMESTAMP '2020-03-07 02:30:00' a, try_multiply(INTERVAL 1 DAY, 'x') b;
+--: ["a string", "b string"]
+--> ["1 00:00:00.000000000", null]

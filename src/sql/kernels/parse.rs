@@ -180,9 +180,14 @@ pub fn zone(text: &str) -> Option<TimeZone> {
     let name = match offset {
         "" | "Z" if !text.is_empty() => "+00:00",
         _ if offset.starts_with(['+', '-']) => {
-            let (hours, minutes) = offset[1..].split_once(':').unwrap_or((&offset[1..], ""));
-            let minutes = if minutes.is_empty() { String::new() } else { format!(":{minutes:0>2}") };
-            return format!("{}{hours:0>2}{minutes}", &offset[..1]).parse().ok();
+            let (hours, minutes) = match offset[1..].split_once(':') {
+                None if offset.len() == 5 => offset[1..].split_at_checked(2)?,
+                parts => parts.unwrap_or((&offset[1..], "0")),
+            };
+            let [hours, minutes] =
+                [hours, minutes].map(Cursor).map(|mut part| part.number(1..=2).filter(|_| part.0.is_empty()));
+            let (hours, minutes) = hours.zip(minutes).filter(|time| time.1 < 60 && *time <= (18, 0))?;
+            return format!("{}{hours:02}:{minutes:02}", &offset[..1]).parse().ok();
         }
         _ => SHORT_ZONES.iter().find(|(short, _)| *short == text).map_or(text, |(_, region)| region),
     };

@@ -51,12 +51,17 @@ pub fn require_ordered(data_type: &DataType, action: &str) -> Result<()> {
     Ok(())
 }
 
+/// Whether the test holds for any two parts in the same place that are not nested further.
+pub(super) fn any_pair(left: &DataType, right: &DataType, test: fn(&DataType, &DataType) -> bool) -> bool {
+    match have_one_shape(left, right) {
+        true => parts(left).into_iter().zip(parts(right)).any(|(left, right)| any_pair(left, right, test)),
+        false => *left != Null && *right != Null && (test(left, right) || test(right, left)),
+    }
+}
+
 /// Whether one type has a string where the other has something else.
 pub(super) fn mixes_text(left: &DataType, right: &DataType) -> bool {
-    match have_one_shape(left, right) {
-        true => parts(left).into_iter().zip(parts(right)).any(|(left, right)| mixes_text(left, right)),
-        false => left.is_string() != right.is_string() && *left != Null && *right != Null,
-    }
+    any_pair(left, right, |one, other| one.is_string() && !other.is_string())
 }
 
 /// Past 38 digits, the digits before the point are the ones kept.
@@ -132,7 +137,8 @@ impl Rules {
             }
             _ => {
                 let (left, right) = (map_parts(left)?, map_parts(right)?);
-                map_of(self.wider(left.0, right.0)?, self.wider(left.1, right.1)?)
+                let key = self.wider(left.0, right.0).filter(|key| key.is_string() || !mixes_text(left.0, right.0))?;
+                map_of(key, self.wider(left.1, right.1)?)
             }
         })
     }

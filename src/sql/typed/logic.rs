@@ -10,8 +10,9 @@ use datafusion::arrow::datatypes::DataType::{self, Boolean, Float64, Int8, List,
 use datafusion::common::{ScalarValue, TableReference};
 use datafusion::logical_expr::{BinaryExpr, Expr, Like, Operator, binary_expr, cast, lit};
 
+use super::cast::is_native;
 use super::choice::{lazy_boolean_case, rejects_values};
-use super::coercion::{as_decimal, is_decimal, is_interval, mixes_text, require_ordered};
+use super::coercion::{any_pair, as_decimal, is_decimal, is_interval, mixes_text, require_ordered};
 use super::{Rules, Typed, contains, expressions, weigh};
 use crate::error::{Result, bail};
 use crate::sql::data_type::struct_of;
@@ -35,8 +36,14 @@ impl Rules {
             (own, other) if is_decimal(own) && other.is_string() => Float64,
             (own, _) => own.clone(),
         };
-        let is_unreadable = |side: &Typed| side.data_type.is_nested() || is_interval(&side.data_type);
-        if (is_unreadable(left) || is_unreadable(right)) && mixes_text(&left.data_type, &right.data_type) {
+        let has_other_digits = |one: &DataType, other: &DataType| {
+            is_decimal(one) && one != other && !(other.is_integer() && is_native(other, one))
+        };
+        let (left_type, right_type) = (&left.data_type, &right.data_type);
+        if [left_type, right_type].into_iter().any(|side| side.is_nested() || is_interval(side))
+            && mixes_text(left_type, right_type)
+            || left_type.is_nested() && any_pair(left_type, right_type, has_other_digits)
+        {
             bail!(TypeMismatch, "A comparison cannot mix {} and {}.", left.type_name(), right.type_name());
         }
         let common = match left.data_type == right.data_type {

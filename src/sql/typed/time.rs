@@ -64,8 +64,8 @@ impl Rules {
             (Subtract, time, other) | (Subtract, other, time)
                 if is_time(time) && (is_time(other) || *other == Null || reads_text(other)) =>
             {
-                let common = self.common_type([time, other], "A difference")?;
-                self.time_between(self.convert(mode, left, &common)?, self.convert(mode, right, &common)?)
+                let common = if is_time(other) && other != time { &TIMESTAMP_NTZ } else { time };
+                self.time_between(self.convert(mode, left, common)?, self.convert(mode, right, common)?)
             }
             _ => Err(mismatch(operation.symbol(), &left, &right)),
         }
@@ -115,6 +115,8 @@ impl Rules {
     /// An interval times or over a number, rounded to whole months or microseconds.
     pub(super) fn scale(self, mode: Mode, operation: Arithmetic, span: Typed, factor: Typed) -> Result<Typed> {
         let output = span.data_type.clone();
+        let is_exact = factor.data_type.is_integer() || is_decimal(&factor.data_type);
+        let factor = if is_exact { factor } else { self.convert(mode, factor, &Float64)? };
         if output == CALENDAR_INTERVAL {
             let kernel = match operation {
                 Multiply => Kernel::new("multiply", output, interval::multiply),
@@ -125,11 +127,11 @@ impl Rules {
         let (mode, total, whole) = (mode.without_wrapping(), ticks(span), Decimal128(20, 0));
         let scaled = if factor.data_type.is_integer() && operation == Multiply {
             operation.apply_in(mode, total, self.cast(factor, &Int64)?, Int64)
-        } else if factor.data_type.is_integer() || is_decimal(&factor.data_type) {
+        } else if is_exact {
             let factor_type = as_decimal(&factor);
             operation.apply_in(mode, self.cast(total, &whole)?, self.cast(factor, &factor_type)?, whole)
         } else {
-            let exact = operation.apply_in(mode, self.cast(total, &Float64)?, self.cast(factor, &Float64)?, Float64);
+            let exact = operation.apply_in(mode, self.cast(total, &Float64)?, factor, Float64);
             Typed::kernel("round_half_up", Float64, [exact], interval::round)
         };
         Ok(self.interval_of(mode, scaled, &output)?.with_detail(Detail::Interval(all_fields(&output))))
