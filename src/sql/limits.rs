@@ -26,6 +26,9 @@ pub const JOINS: Limit = Limit { most: 500, what: "joins, counting a view or a W
 pub const EXPRESSIONS: Limit =
     Limit { most: 2_000_000, what: "expressions and columns, counting a view or a WITH query each time it is used" };
 pub const REPEATED_TERMS: Limit = Limit { most: 50_000, what: "terms in an expression that is evaluated twice" };
+pub const PATTERN_STEPS: Limit =
+    Limit { most: 10_000_000, what: "steps of backtracking in one search for a regular expression" };
+pub const CHARACTER_PAIRS: Limit = Limit { most: 1 << 30, what: "pairs of characters to compare in two texts" };
 pub const GROUPING_SETS: Limit = Limit { most: 4_096, what: "grouping sets" };
 pub const VALUE_BYTES: Limit =
     Limit { most: 256 << 20, what: "bytes of text from one function call on one batch of rows" };

@@ -7,10 +7,14 @@ mod bits;
 mod collection;
 mod conditional;
 mod datetime;
+mod encoding;
+mod format;
+mod hash;
 mod interval;
 mod math;
 mod random;
 mod rounding;
+mod search;
 mod session;
 mod string;
 mod window;
@@ -35,6 +39,10 @@ const FAMILIES: &[(&str, &[Function])] = &[
     ("Window functions", window::FUNCTIONS),
     ("Conditions and casts", conditional::FUNCTIONS),
     ("Strings", string::FUNCTIONS),
+    ("Searches and patterns", search::FUNCTIONS),
+    ("Formats", format::FUNCTIONS),
+    ("Encodings and URLs", encoding::FUNCTIONS),
+    ("Hashes", hash::FUNCTIONS),
     ("Numbers", math::FUNCTIONS),
     ("Rounding", rounding::FUNCTIONS),
     ("Bits and bases", bits::FUNCTIONS),

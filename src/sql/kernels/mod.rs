@@ -4,11 +4,16 @@
 //! and the resolver has already cast those to the types that it reads.
 
 pub mod arithmetic;
+pub mod bytes;
 pub mod calendar;
 pub mod cast;
 mod cast_text;
+pub mod charset;
 pub mod choice;
 pub mod decimal;
+pub mod encoding;
+pub mod format;
+pub mod hash;
 pub mod interval;
 pub mod interval_text;
 pub mod nested;
@@ -17,6 +22,8 @@ pub mod pattern;
 pub mod random;
 pub mod sort_key;
 pub mod sum;
+pub mod text;
+pub mod url;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;

@@ -17,6 +17,7 @@ use super::{Rules, Typed, contains, expressions, weigh};
 use crate::error::{Result, bail};
 use crate::sql::data_type::struct_of;
 use crate::sql::kernels::pattern;
+use crate::sql::kernels::text::characters;
 use crate::values::types::{STRING, array_of};
 
 /// How many earlier terms of an AND or an OR are searched for those that protect a later one.
@@ -126,12 +127,15 @@ impl Rules {
     }
 
     pub fn like(self, text: Typed, pattern: Typed, escape: char, ignore_case: bool) -> Result<Typed> {
-        let (text, pattern) = (self.coerce(text, &STRING, "LIKE")?, self.coerce(pattern, &STRING, "LIKE")?);
+        // Spark compares lower cases, which is not the folding that DataFusion's ILIKE does.
+        let folded = |text| if ignore_case { Typed::kernel("lower", STRING, [text], characters::lower) } else { text };
+        let (text, pattern) =
+            (folded(self.coerce(text, &STRING, "LIKE")?), folded(self.coerce(pattern, &STRING, "LIKE")?));
         let pattern = Typed::kernel("like_pattern", STRING, [pattern, Typed::string(escape)], |batch| {
             let (patterns, escapes) = (batch.strings(0), batch.strings(1));
             batch.texts(|row, out| with_backslash_escapes(patterns.at(row), escapes.at(row), out))
         });
-        Ok(Typed::boolean(Expr::Like(Like::new(false, text.expr.into(), pattern.expr.into(), None, ignore_case))))
+        Ok(Typed::boolean(Expr::Like(Like::new(false, text.expr.into(), pattern.expr.into(), None, false))))
     }
 
     pub fn rlike(self, text: Typed, pattern: Typed) -> Result<Typed> {
