@@ -30,6 +30,8 @@ pub const PATTERN_STEPS: Limit =
     Limit { most: 10_000_000, what: "steps of backtracking in one search for a regular expression" };
 pub const CHARACTER_PAIRS: Limit = Limit { most: 1 << 30, what: "pairs of characters to compare in two texts" };
 pub const GROUPING_SETS: Limit = Limit { most: 4_096, what: "grouping sets" };
+pub const ELEMENTS: Limit =
+    Limit { most: 100_000_000, what: "array elements from one function call on one batch of rows" };
 pub const VALUE_BYTES: Limit =
     Limit { most: 256 << 20, what: "bytes of text from one function call on one batch of rows" };
 

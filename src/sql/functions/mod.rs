@@ -3,6 +3,7 @@
 //! A function is listed only once its answers have been compared with Spark's.
 
 mod aggregate;
+mod array;
 mod bits;
 mod collection;
 mod conditional;
@@ -49,7 +50,8 @@ const FAMILIES: &[(&str, &[Function])] = &[
     ("Random values", random::FUNCTIONS),
     ("Dates and times", datetime::FUNCTIONS),
     ("Intervals", interval::FUNCTIONS),
-    ("Arrays, maps, structs and tables", collection::FUNCTIONS),
+    ("Arrays", array::FUNCTIONS),
+    ("Maps, structs and tables", collection::FUNCTIONS),
     ("The session", session::FUNCTIONS),
 ];
 

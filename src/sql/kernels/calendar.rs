@@ -70,7 +70,7 @@ pub fn change_local(instant: i64, zone: TimeZone, change: impl FnOnce(i64) -> Re
     if to_local(with_same_offset, zone)? == after { Ok(with_same_offset) } else { to_instant(after, zone) }
 }
 
-fn months_later(start: i32, months: i32) -> Result<i32> {
+pub fn months_later(start: i32, months: i32) -> Result<i32> {
     let (start, count) = (date(start)?, Months::new(months.unsigned_abs()));
     let end = if months < 0 { start.checked_sub_months(count) } else { start.checked_add_months(count) };
     end.map(days).ok_or_else(out_of_range)

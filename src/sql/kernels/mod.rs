@@ -4,6 +4,7 @@
 //! and the resolver has already cast those to the types that it reads.
 
 pub mod arithmetic;
+pub mod array;
 pub mod bytes;
 pub mod calendar;
 pub mod cast;
@@ -16,10 +17,13 @@ pub mod format;
 pub mod hash;
 pub mod interval;
 pub mod interval_text;
+pub mod map;
+pub mod members;
 pub mod nested;
 pub mod parse;
 pub mod pattern;
 pub mod random;
+pub mod sequence;
 pub mod sort_key;
 pub mod sum;
 pub mod text;

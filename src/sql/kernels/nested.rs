@@ -4,14 +4,19 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use datafusion::arrow::array::{
-    Array, ArrayRef, AsArray, ListArray, MapArray, StructArray, UInt32Array, make_comparator, new_empty_array,
+    Array, ArrayRef, AsArray, ListArray, MapArray, NullBufferBuilder, StructArray, UInt32Array, new_empty_array,
 };
-use datafusion::arrow::buffer::OffsetBuffer;
-use datafusion::arrow::compute::{SortOptions, interleave, is_null, nullif, take};
+use datafusion::arrow::buffer::{NullBuffer, OffsetBuffer};
+use datafusion::arrow::compute::{interleave, is_null, nullif, take};
 use datafusion::arrow::datatypes::{DataType, Field, Int32Type};
 
 use super::Batch;
-use crate::error::{Result, bail};
+use super::members::Members;
+use super::sort_key::normalize;
+use crate::error::{ErrorKind, Result, bail};
+use crate::sql::limits;
+use crate::values::TextColumn;
+use crate::values::types::map_of;
 
 /// Where a row's elements lie. A constant argument has one row, which stands for all.
 pub fn span(offsets: &OffsetBuffer<i32>, row: usize) -> Range<usize> {
@@ -19,21 +24,163 @@ pub fn span(offsets: &OffsetBuffer<i32>, row: usize) -> Range<usize> {
     offsets[row] as usize..offsets[row + 1] as usize
 }
 
+/// An argument's arrays, or its maps as arrays of entries.
+pub struct Lists<'a> {
+    /// Only those of this batch, which may be a slice of a much larger one.
+    pub elements: ArrayRef,
+    offsets: &'a OffsetBuffer<i32>,
+}
+
+impl<'a> Lists<'a> {
+    pub fn of(argument: &'a dyn Array) -> Self {
+        let (elements, offsets): (&dyn Array, _) = match argument.as_map_opt() {
+            Some(maps) => (maps.entries(), maps.offsets()),
+            None => (argument.as_list::<i32>().values(), argument.as_list::<i32>().offsets()),
+        };
+        let (first, end) = (offsets[0] as usize, offsets[offsets.len() - 1] as usize);
+        Self { elements: elements.slice(first, end - first), offsets }
+    }
+
+    /// Where a row lies in `elements`.
+    pub fn span(&self, row: usize) -> Range<usize> {
+        let (Range { start, end }, first) = (span(self.offsets, row), self.offsets[0] as usize);
+        start - first..end - first
+    }
+}
+
+/// Returns a test of whether a value is NULL. Unlike `is_null`, it is also right for an array of the type void.
+pub fn null_test(values: &dyn Array) -> impl Fn(usize) -> bool + use<> {
+    let nulls = values.logical_nulls();
+    move |index| nulls.as_ref().is_some_and(|nulls| nulls.is_null(index))
+}
+
+/// The elements of new arrays, as positions among existing values.
+pub struct Picks {
+    positions: Vec<u32>,
+    nulls: NullBufferBuilder,
+}
+
+impl Picks {
+    pub fn push(&mut self, position: usize) {
+        self.positions.push(position as u32);
+        self.nulls.append_non_null();
+    }
+
+    pub fn extend(&mut self, positions: impl Iterator<Item = usize>) {
+        let before = self.positions.len();
+        self.positions.extend(positions.map(|position| position as u32));
+        self.nulls.append_n_non_nulls(self.positions.len() - before);
+    }
+
+    pub fn push_nulls(&mut self, count: usize) -> Result<()> {
+        if count > 0 {
+            limits::ELEMENTS.check(self.positions.len() + count)?;
+            self.positions.resize(self.positions.len() + count, 0);
+            self.nulls.append_n_nulls(count);
+        }
+        Ok(())
+    }
+}
+
+/// An array for each row that is not among `nulls`, of the `values` that `pick` chooses for it.
+pub fn pick_lists(
+    rows: usize,
+    nulls: Option<NullBuffer>,
+    values: &dyn Array,
+    mut pick: impl FnMut(usize, &mut Picks) -> Result<()>,
+) -> Result<ArrayRef> {
+    let mut picks = Picks { positions: Vec::with_capacity(values.len()), nulls: NullBufferBuilder::new(0) };
+    let mut offsets = Vec::with_capacity(rows + 1);
+    offsets.push(0);
+    for row in 0..rows {
+        if nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row)) {
+            pick(row, &mut picks)?;
+            limits::ELEMENTS.check(picks.positions.len())?;
+        }
+        offsets.push(picks.positions.len() as i32);
+    }
+    let positions = UInt32Array::new(picks.positions.into(), picks.nulls.finish());
+    list(take(values, &positions, None)?, OffsetBuffer::new(offsets.into()), nulls)
+}
+
+/// For each row, the one of `values` that `position` chooses.
+pub fn pick_values(
+    batch: &Batch,
+    values: &dyn Array,
+    mut position: impl FnMut(usize) -> Result<Option<usize>>,
+) -> Result<ArrayRef> {
+    let positions = batch.each(|row| Ok(position(row)?.map(|position| position as u32)));
+    Ok(take(values, &positions.collect::<Result<UInt32Array>>()?, None)?)
+}
+
+pub fn list(elements: ArrayRef, offsets: OffsetBuffer<i32>, nulls: Option<NullBuffer>) -> Result<ArrayRef> {
+    let field = Arc::new(Field::new_list_field(elements.data_type().clone(), true));
+    Ok(Arc::new(ListArray::try_new(field, offsets, elements, nulls)?))
+}
+
+/// Fails on a key that is NULL or that its map has twice. The entries of a NULL row are not looked at.
+pub fn maps(
+    keys: ArrayRef,
+    values: ArrayRef,
+    offsets: OffsetBuffer<i32>,
+    nulls: Option<NullBuffer>,
+) -> Result<ArrayRef> {
+    let (keys, rows) = (normalize(&keys)?, offsets.len() - 1);
+    let (is_null, mut members) = (null_test(&keys), Members::new(&keys, &keys)?);
+    for row in (0..rows).filter(|&row| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row))) {
+        for key in span(&offsets, row) {
+            if is_null(key) {
+                bail!(InvalidValue, "A map cannot have NULL as a key.");
+            }
+            if members.find(span(&offsets, row), key) != Some(key) {
+                let mut text = Vec::new();
+                TextColumn::new(&keys, "+00:00".parse()?)?.write(&mut text, key);
+                bail!(InvalidValue, "A map cannot have the key {} twice.", String::from_utf8_lossy(&text));
+            }
+        }
+    }
+    if keys.logical_null_count() == 0 {
+        return unchecked_maps(keys, values, offsets, nulls);
+    }
+    // Arrow allows no NULL key even where no row reads it.
+    let [keys, values] = [keys, values].map(|side| {
+        pick_lists(rows, nulls.clone(), &side, |row, picks| {
+            picks.extend(span(&offsets, row));
+            Ok(())
+        })
+    });
+    let (_, offsets, keys, nulls) = keys?.as_list::<i32>().clone().into_parts();
+    unchecked_maps(keys, values?.as_list::<i32>().values().clone(), offsets, nulls)
+}
+
+fn unchecked_maps(
+    keys: ArrayRef,
+    values: ArrayRef,
+    offsets: OffsetBuffer<i32>,
+    nulls: Option<NullBuffer>,
+) -> Result<ArrayRef> {
+    if let DataType::Map(entry, _) = map_of(keys.data_type().clone(), values.data_type().clone())
+        && let DataType::Struct(pair) = entry.data_type()
+    {
+        let entries = StructArray::try_new(pair.clone(), vec![keys, values], None)?;
+        return Ok(Arc::new(MapArray::try_new(entry, offsets, entries, nulls, false)?));
+    }
+    bail!(Internal, "A map's entries must be structs.")
+}
+
 /// Row by row, the values of the arguments from `first` on, taking every `step`th.
 fn gather(batch: &Batch, first: usize, step: usize) -> Result<ArrayRef> {
     let sources: Vec<&dyn Array> = batch.arguments.iter().skip(first).step_by(step).map(AsRef::as_ref).collect();
-    let cells = (0..batch.rows)
-        .flat_map(|row| sources.iter().enumerate().map(move |(index, source)| (index, row.min(source.len() - 1))));
-    Ok(if sources.is_empty() {
-        new_empty_array(&DataType::Null)
-    } else {
-        interleave(&sources, &Vec::from_iter(cells))?
-    })
-}
-
-fn list(elements: ArrayRef, offsets: OffsetBuffer<i32>, nulls_of: Option<&dyn Array>) -> Result<ArrayRef> {
-    let field = Arc::new(Field::new_list_field(elements.data_type().clone(), true));
-    Ok(Arc::new(ListArray::try_new(field, offsets, elements, nulls_of.and_then(Array::logical_nulls))?))
+    if sources.is_empty() {
+        return Ok(new_empty_array(&DataType::Null));
+    }
+    limits::ELEMENTS.check(batch.rows * sources.len())?;
+    let (lasts, mut cells) = (Vec::from_iter(sources.iter().map(|source| source.len() - 1)), Vec::new());
+    cells.reserve(batch.rows * sources.len());
+    for row in 0..batch.rows {
+        cells.extend(lasts.iter().map(|&last| row.min(last)).enumerate());
+    }
+    Ok(interleave(&sources, &cells)?)
 }
 
 pub fn array(batch: &Batch) -> Result<ArrayRef> {
@@ -41,63 +188,44 @@ pub fn array(batch: &Batch) -> Result<ArrayRef> {
 }
 
 pub fn map(batch: &Batch) -> Result<ArrayRef> {
-    let (keys, size) = (gather(batch, 0, 2)?, batch.arguments.len() / 2);
-    if keys.logical_null_count() > 0 {
-        bail!(InvalidValue, "A map cannot have NULL as a key.");
-    }
-    let compare = make_comparator(&keys, &keys, SortOptions::default())?;
-    if (0..keys.len()).any(|key| (key - key % size..key).any(|earlier| compare(earlier, key).is_eq())) {
-        bail!(InvalidValue, "A map cannot have the same key twice.");
-    }
-    let DataType::Map(entry, _) = batch.output else { bail!(Internal, "map() must give a map.") };
-    let DataType::Struct(pair) = entry.data_type() else { bail!(Internal, "A map's entries must be structs.") };
-    let entries = StructArray::try_new(pair.clone(), vec![keys, gather(batch, 1, 2)?], None)?;
-    let offsets = OffsetBuffer::from_repeated_length(size, batch.rows);
-    Ok(Arc::new(MapArray::try_new(entry.clone(), offsets, entries, None, false)?))
+    let (keys, values) = (gather(batch, 0, 2)?, gather(batch, 1, 2)?);
+    maps(keys, values, OffsetBuffer::from_repeated_length(batch.arguments.len() / 2, batch.rows), None)
+}
+
+/// Structs of the type `data_type`, which may have no fields.
+pub fn structs(data_type: &DataType, columns: Vec<ArrayRef>, rows: usize) -> Result<ArrayRef> {
+    let DataType::Struct(fields) = data_type else { bail!(Internal, "Only a struct has fields.") };
+    Ok(Arc::new(StructArray::try_new_with_length(fields.clone(), columns, None, rows)?))
 }
 
 pub fn structure(batch: &Batch) -> Result<ArrayRef> {
-    let DataType::Struct(fields) = batch.output else { bail!(Internal, "struct() must give a struct.") };
-    let columns = (0..fields.len()).map(|index| batch.column(index)).collect::<Result<_>>()?;
-    Ok(Arc::new(StructArray::try_new(fields.clone(), columns, None)?))
+    let columns = (0..batch.arguments.len()).map(|index| batch.column(index)).collect::<Result<_>>()?;
+    structs(batch.output, columns, batch.rows)
 }
 
 /// One field, by position, of a struct or of each struct in an array.
 pub fn field(batch: &Batch) -> Result<ArrayRef> {
     let position = batch.values::<Int32Type>(1).at(0) as usize;
-    let field_of = |structs: &ArrayRef| nullif(structs.as_struct().column(position), &is_null(structs)?);
+    let field_of = |structs: &ArrayRef| match structs.as_struct().column(position) {
+        column if structs.null_count() == 0 || column.data_type().is_null() => Ok(column.clone()),
+        column => nullif(column, &is_null(structs)?),
+    };
     match batch.arguments[0].as_list_opt::<i32>() {
-        Some(arrays) => list(field_of(arrays.values())?, arrays.offsets().clone(), Some(arrays)),
+        Some(arrays) => list(field_of(arrays.values())?, arrays.offsets().clone(), arrays.nulls().cloned()),
         None => Ok(field_of(&batch.arguments[0])?),
     }
 }
 
-pub fn map_keys(batch: &Batch) -> Result<ArrayRef> {
-    let maps = batch.arguments[0].as_map();
-    list(maps.keys().clone(), maps.offsets().clone(), Some(maps))
-}
-
-pub fn map_values(batch: &Batch) -> Result<ArrayRef> {
-    let maps = batch.arguments[0].as_map();
-    list(maps.values().clone(), maps.offsets().clone(), Some(maps))
-}
-
 pub fn size(batch: &Batch) -> Result<ArrayRef> {
-    let collections = &batch.arguments[0];
-    let offsets = collections.as_map_opt().map_or_else(|| collections.as_list::<i32>().offsets(), MapArray::offsets);
-    batch.primitives::<Int32Type>(|row| Ok(span(offsets, row).len() as i32))
+    let collections = Lists::of(&batch.arguments[0]);
+    batch.primitives::<Int32Type>(|row| Ok(collections.span(row).len() as i32))
 }
 
-fn pick(batch: &Batch, values: &ArrayRef, index: impl Fn(usize) -> Result<Option<usize>>) -> Result<ArrayRef> {
-    let indices = batch.each(|row| Ok(index(row)?.map(|index| index as u32))).collect::<Result<UInt32Array>>()?;
-    Ok(take(values, &indices, None)?)
-}
-
-/// Counting from 1, a negative index counts from the end. Unless `STRICT`, a missing element is NULL.
-pub fn element<const FIRST: i64, const STRICT: bool>(batch: &Batch) -> Result<ArrayRef> {
-    let (arrays, indices) = (batch.arguments[0].as_list::<i32>(), batch.values::<Int32Type>(1));
-    pick(batch, arrays.values(), |row| {
-        let (mut elements, index) = (span(arrays.offsets(), row), i64::from(indices.at(row)));
+/// Counts from `FIRST`. Counting from 1, a negative index counts from the end.
+pub fn element<const FIRST: i64>(batch: &Batch) -> Result<ArrayRef> {
+    let (arrays, indices) = (Lists::of(&batch.arguments[0]), batch.values::<Int32Type>(1));
+    pick_values(batch, &arrays.elements, |row| {
+        let (mut elements, index) = (arrays.span(row), i64::from(indices.at(row)));
         let length = elements.len();
         let offset = match index {
             0 if FIRST == 1 => bail!(InvalidValue, "The index 0 is invalid here: the first element is 1."),
@@ -105,31 +233,12 @@ pub fn element<const FIRST: i64, const STRICT: bool>(batch: &Batch) -> Result<Ar
             _ => index - FIRST,
         };
         match usize::try_from(offset).ok().and_then(|offset| elements.nth(offset)) {
-            None if STRICT => bail!(InvalidValue, "The index {index} is outside an array of {length} elements."),
+            None => batch.reject(|| {
+                let lenient = if FIRST == 1 { "try_element_at" } else { "get" };
+                let fact = format!("The index {index} is outside an array of {length} elements.");
+                ErrorKind::InvalidValue.error(format!("{fact} {lenient} gives NULL instead."))
+            }),
             found => Ok(found),
         }
-    })
-}
-
-/// Returns a search for each row's second argument in a range of `values`.
-fn finder(batch: &Batch, values: &ArrayRef) -> Result<impl Fn(Range<usize>, usize) -> Option<usize> + use<>> {
-    let compare = make_comparator(values, &batch.arguments[1], SortOptions::default())?;
-    let last = batch.arguments[1].len() - 1;
-    Ok(move |mut range: Range<usize>, row: usize| range.find(|&index| compare(index, row.min(last)).is_eq()))
-}
-
-pub fn map_value(batch: &Batch) -> Result<ArrayRef> {
-    let maps = batch.arguments[0].as_map();
-    let find = finder(batch, maps.keys())?;
-    pick(batch, maps.values(), |row| Ok(find(span(maps.offsets(), row), row)))
-}
-
-pub fn array_contains(batch: &Batch) -> Result<ArrayRef> {
-    let arrays = batch.arguments[0].as_list::<i32>();
-    let find = finder(batch, arrays.values())?;
-    batch.booleans(|row| {
-        let mut elements = span(arrays.offsets(), row);
-        let is_found = find(elements.clone(), row).is_some();
-        Ok((is_found || !elements.any(|index| arrays.values().is_null(index))).then_some(is_found))
     })
 }

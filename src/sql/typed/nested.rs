@@ -1,20 +1,17 @@
 //! The types of arrays, maps and structs, and of what is read from them.
 
-use datafusion::arrow::datatypes::DataType::{self, Int32, List, Struct};
+use datafusion::arrow::datatypes::DataType::{self, Decimal128, Int32, List, Struct};
 
 use super::coercion::parts;
 use super::{Rules, Typed};
 use crate::error::{Result, bail};
 use crate::sql::data_type::{map_parts, struct_of};
-use crate::sql::kernels::{Kernel, Run, nested};
+use crate::sql::kernels::{Kernel, map, nested};
 use crate::sql::limits;
-use crate::values::types::array_of;
+use crate::values::types::{array_of, type_name};
 
 pub fn structure(names: Vec<String>, values: Vec<Typed>) -> Result<Typed> {
     let data_type = struct_of(names.into_iter().zip(values.iter().map(|value| value.data_type.clone())));
-    if values.is_empty() {
-        bail!(Unsupported, "A struct without fields is not supported.");
-    }
     check_size(&data_type)?;
     Ok(Typed::kernel("struct", data_type, values, nested::structure))
 }
@@ -60,27 +57,51 @@ impl Rules {
             (List(_), _) if !index.data_type.is_integer() && !index.data_type.is_null() => {
                 bail!(TypeMismatch, "An array's index must be an integer, not {}.", index.type_name())
             }
-            _ => self.element(value, index, "subscript", nested::element::<0, true>),
+            (List(element), _) => {
+                let kernel = Kernel::new("subscript", element.data_type().clone(), nested::element::<0>);
+                Ok(Typed::apply(kernel.lenient_if(!self.ansi), [value, self.cast(index, &Int32)?]))
+            }
+            (other, _) => {
+                let Some((key_type, value_type)) = map_parts(other) else {
+                    bail!(TypeMismatch, "A value of the type {} has no elements.", value.type_name());
+                };
+                let key = match key_type.is_nested() && index.data_type.is_nested() {
+                    true => self.cast(index, key_type)?,
+                    false => self.coerce(index, key_type, "A map's key")?,
+                };
+                Ok(Typed::kernel("map_value", value_type.clone(), [value, key], map::value))
+            }
         }
     }
 
-    /// A map's value, or the element of an array that the kernel `name` picks.
-    pub fn element(self, value: Typed, index: Typed, name: &'static str, pick: Run) -> Result<Typed> {
-        if let List(element) = &value.data_type {
-            let kernel = Kernel::new(name, element.data_type().clone(), pick).rejecting_values();
-            return Ok(Typed::apply(kernel, [value, self.coerce(index, &Int32, "An array's index")?]));
+    /// The type in which a collection's elements or keys meet another value. Strings meet only strings.
+    pub fn element_type(self, left: &DataType, right: &DataType, mixing: Mixing, what: &str) -> Result<DataType> {
+        match self.wider(left, right) {
+            Some(common) if self.can_mix(left, right, mixing) => Ok(common),
+            _ => {
+                bail!(TypeMismatch, "{what} cannot mix {} and {}. Cast one of them.", type_name(left), type_name(right))
+            }
         }
-        let Some((key_type, value_type)) = map_parts(&value.data_type) else {
-            bail!(TypeMismatch, "A value of the type {} has no elements.", value.type_name());
-        };
-        if index.data_type.is_numeric()
-            && !key_type.is_string()
-            && !index.data_type.is_integer()
-            && index.data_type != *key_type
-        {
-            bail!(TypeMismatch, "A key of {} cannot be a {}.", value.type_name(), index.type_name());
-        }
-        let (key, output) = (self.coerce(index, key_type, "A map's key")?, value_type.clone());
-        Ok(Typed::kernel("map_value", output, [value, key], nested::map_value))
     }
+
+    fn can_mix(self, left: &DataType, right: &DataType, mixing: Mixing) -> bool {
+        match (left, right) {
+            _ if left == right || left.is_null() || right.is_null() => true,
+            _ if left.is_nested() => {
+                parts(left).into_iter().zip(parts(right)).all(|(left, right)| self.can_mix(left, right, mixing))
+            }
+            (decimal @ Decimal128(..), other) | (other, decimal @ Decimal128(..)) if mixing == Mixing::Exact => {
+                other.is_integer() && self.wider(decimal, other).as_ref() == Some(decimal)
+            }
+            _ => left.is_string() == right.is_string(),
+        }
+    }
+}
+
+/// Which numbers a function on collections lets meet a decimal.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mixing {
+    /// Only the integers that the decimal's own type holds.
+    Exact,
+    Any,
 }
