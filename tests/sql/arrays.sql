@@ -200,6 +200,15 @@ SELECT flatten(array(1));
 SELECT array_join(array('a'), 1);
 --! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 
+-- Batches without any element
+SELECT arrays_zip(slice(s, 1, 0), slice(b, 1, 0), slice(l, 1, 0), slice(r, 1, 0), slice(m, 1, 0), slice(x, 1, 0), array(id)) AS p, get(slice(l, 1, 0), 0) AS q, get(slice(m, 1, 0), 0) AS t, array_max(slice(r, 1, 0)) AS u, array_min(slice(b, 1, 0)) AS v, array_min(slice(x, 1, 0)) AS w, array_max(slice(s, 1, 0)) AS y FROM (SELECT id, array(string(id)) AS s, array(id > 0) AS b, array(array(id)) AS l, array(struct(id)) AS r, array(map(id, id)) AS m, array(binary('x')) AS x FROM range(2));
+--: ["p array", "q array", "t map", "u struct", "v boolean", "w binary", "y string"]
+--> ["[{\"0\":null,\"1\":null,\"2\":null,\"3\":null,\"4\":null,\"5\":null,\"6\":0}]", null, null, null, null, null, null]
+--> ["[{\"0\":null,\"1\":null,\"2\":null,\"3\":null,\"4\":null,\"5\":null,\"6\":1}]", null, null, null, null, null, null]
+SELECT sum(size(array_union(a, array(1, 20000)))) AS p, sum(array_max(a)) AS q, sum(size(flatten(array(a, a)))) AS r, sum(map_from_arrays(a, a)[k]) AS s FROM (SELECT id % 10000 AS k, collect_list(id) AS a FROM range(30000) GROUP BY 1);
+--: ["p bigint", "q bigint", "r bigint", "s bigint"]
+--> [49998, 249995000, 60000, 49995000]
+
 -- Sequences
 SELECT sequence(id, n) AS p, sequence(0, id, 2) AS q, sequence(n, -3L, -id) AS r FROM ints;
 --: ["p array", "q array", "r array"]

@@ -1,29 +1,28 @@
-//! Aggregate functions. Each is also a window function.
+//! Aggregates that count, add up or combine values. Each aggregate is also a window function.
 
 use std::sync::{Arc, LazyLock};
 
+use datafusion::arrow::compute::SortOptions;
 use datafusion::arrow::datatypes::DataType::{self, Boolean, Decimal128, Float64, Int8, Int32, Int64};
-use datafusion::common::ScalarValue;
-use datafusion::functions_aggregate::{
-    array_agg, average, bit_and_or_xor as bits, bool_and_or, count, covariance, first_last, grouping, min_max, stddev,
-    sum, variance,
-};
-use datafusion::functions_window::nth_value;
-use datafusion::logical_expr::{AggregateUDF, Operator, WindowUDF, cast};
+use datafusion::functions_aggregate::{average, bool_and_or, count, grouping, min_max, sum};
+use datafusion::logical_expr::{AggregateUDF, Operator, cast};
 
-use super::{Build, Call, Function, Kind, MANY};
+use super::{Build, Call, Function, Kind, MANY, OverRows};
 use crate::error::{Result, bail};
+use crate::sql::kernels::Kernel;
 use crate::sql::kernels::decimal::{self, digits};
-use crate::sql::kernels::sort_key;
-use crate::sql::kernels::sum::{CheckedSum, sliding_sum};
-use crate::sql::typed::Typed;
-use crate::sql::typed::arithmetic::Arithmetic;
-use crate::sql::typed::coercion::{is_decimal, require_ordered};
+use crate::sql::kernels::fold::bits::Bits;
+use crate::sql::kernels::fold::tally::Distinct;
+use crate::sql::kernels::fold::{self, Fold};
+use crate::sql::kernels::sliding_sum::sliding_sum;
+use crate::sql::kernels::sum::{CheckedSum, narrow};
+use crate::sql::typed::arithmetic::{Arithmetic, ticks};
+use crate::sql::typed::coercion::{is_decimal, is_interval};
+use crate::sql::typed::key::{key_of, normalized, ordering};
 use crate::sql::typed::logic::balance;
-use crate::sql::typed::nested::structure;
-use crate::values::types::array_of;
+use crate::sql::typed::{Typed, expressions};
 
-const fn aggregate(description: &'static str, arity: std::ops::RangeInclusive<usize>, build: Build) -> Function {
+pub const fn aggregate(description: &'static str, arity: std::ops::RangeInclusive<usize>, build: Build) -> Function {
     Function::new(description, arity, Kind::Aggregate(build))
 }
 
@@ -34,179 +33,171 @@ pub const FUNCTIONS: &[Function] = &[
         let condition = call.next_as(&Boolean)?.expr;
         count_of(&call, call.rules.case(vec![condition], vec![Typed::constant(true), Typed::null()], call.name)?)
     }),
-    aggregate("sum(number) - The total. Overflow is an error.", 1..=1, sum),
-    aggregate("avg(number) - The mean.", 1..=1, average),
-    aggregate("mean(number) - The same as `avg`.", 1..=1, average),
-    aggregate("min(value) - The smallest value.", 1..=1, |call| extreme(call, min_max::min_udaf())),
-    aggregate("max(value) - The largest value.", 1..=1, |call| extreme(call, min_max::max_udaf())),
-    aggregate("first(value[, ignore_nulls]) - The first value.", 1..=2, first).ignoring_nulls(),
-    aggregate("first_value(value[, ignore_nulls]) - The same as `first`.", 1..=2, first).ignoring_nulls(),
-    aggregate("any_value(value[, ignore_nulls]) - One of the values.", 1..=2, first).ignoring_nulls(),
-    aggregate("last(value[, ignore_nulls]) - The last value.", 1..=2, last).ignoring_nulls(),
-    aggregate("last_value(value[, ignore_nulls]) - The same as `last`.", 1..=2, last).ignoring_nulls(),
-    aggregate("bool_and(condition) - Whether every value is true.", 1..=1,
-        |call| of_type(call, Boolean, bool_and_or::bool_and_udaf())),
-    aggregate("bool_or(condition) - Whether any value is true.", 1..=1,
-        |call| of_type(call, Boolean, bool_and_or::bool_or_udaf())),
-    aggregate("bit_and(integer) - The bits set in every value.", 1..=1, |call| bitwise(call, bits::bit_and_udaf())),
-    aggregate("bit_or(integer) - The bits set in any value.", 1..=1, |call| bitwise(call, bits::bit_or_udaf())),
-    aggregate("bit_xor(integer) - The bits set in an odd number of values.", 1..=1,
-        |call| bitwise(call, bits::bit_xor_udaf())),
-    aggregate("stddev(number) - The standard deviation of a sample.", 1..=1,
-        |call| statistic(call, stddev::stddev_udaf())),
-    aggregate("stddev_samp(number) - The same as `stddev`.", 1..=1, |call| statistic(call, stddev::stddev_udaf())),
-    aggregate("stddev_pop(number) - The standard deviation of a population.", 1..=1,
-        |call| statistic(call, stddev::stddev_pop_udaf())),
-    aggregate("variance(number) - The variance of a sample.", 1..=1,
-        |call| statistic(call, variance::var_samp_udaf())),
-    aggregate("var_samp(number) - The same as `variance`.", 1..=1,
-        |call| statistic(call, variance::var_samp_udaf())),
-    aggregate("var_pop(number) - The variance of a population.", 1..=1,
-        |call| statistic(call, variance::var_pop_udaf())),
-    aggregate("covar_samp(x, y) - The covariance of a sample.", 2..=2,
-        |call| statistic(call, covariance::covar_samp_udaf())),
-    aggregate("covar_pop(x, y) - The covariance of a population.", 2..=2,
-        |call| statistic(call, covariance::covar_pop_udaf())),
-    aggregate("collect_list(value) - An array of the values that are not NULL.", 1..=1, collect),
-    aggregate("array_agg(value) - The same as `collect_list`.", 1..=1, collect),
-    aggregate("collect_set(value) - An array of the distinct values that are not NULL, in any order.", 1..=1, |call| {
-        require_ordered(&call.arguments[0].data_type, "made distinct")?;
-        collect(Call { is_distinct: true, ..call })
-    }),
+    aggregate("sum(value) - The total of numbers or intervals.", 1..=1, sum),
+    aggregate("try_sum(value) - As `sum`, but NULL on overflow.", 1..=1, sum),
+    aggregate("avg(value) - The mean of numbers or intervals.", 1..=1, average),
+    aggregate("mean(value) - The same as `avg`.", 1..=1, average),
+    aggregate("try_avg(value) - As `avg`, but NULL on overflow.", 1..=1, average),
+    aggregate("bool_and(condition) - Whether every value is true.", 1..=1, every),
+    aggregate("every(condition) - The same as `bool_and`.", 1..=1, every),
+    aggregate("bool_or(condition) - Whether any value is true.", 1..=1, any),
+    aggregate("any(condition) - The same as `bool_or`.", 1..=1, any),
+    aggregate("some(condition) - The same as `bool_or`.", 1..=1, any),
+    aggregate("bit_and(integer) - The bits set in every value.", 1..=1, |call| bitwise(call, Bits::And)),
+    aggregate("bit_or(integer) - The bits set in any value.", 1..=1, |call| bitwise(call, Bits::Or)),
+    aggregate("bit_xor(integer) - The bits set in an odd number of values.", 1..=1, |call| bitwise(call, Bits::Xor)),
     aggregate("grouping(key) - 1 in the rows of a grouping set that lacks the key, and otherwise 0.", 1..=1,
         |call| grouping(call, Int8)),
-    aggregate("grouping_id() - The `grouping` of every key, as the bits of one number.", 0..=0,
+    aggregate("grouping_id([key, ...]) - The `grouping` of every key, as the bits of one number.", 0..=MANY,
         |call| grouping(call, Int64)),
 ];
 
-fn of_type(mut call: Call, data_type: DataType, function: Arc<AggregateUDF>) -> Result<Typed> {
-    let arguments = call.rest_as(std::slice::from_ref(&data_type))?;
-    call.over_rows(function, arguments, data_type)
-}
-
-/// DataFusion takes a row out of a frame by subtracting it, which loses digits and keeps a NaN for good.
-fn statistic(call: Call, function: Arc<AggregateUDF>) -> Result<Typed> {
-    if call.is_sliding {
-        bail!(Unsupported, "{} is supported only in frames that start at UNBOUNDED PRECEDING.", call.name);
+impl Call<'_> {
+    /// The result of `fold` over the rows, or with DISTINCT over the distinct ones.
+    pub(super) fn fold(&self, fold: impl Fold, mut arguments: Vec<Typed>) -> Result<Typed> {
+        let output = fold.output();
+        let function = if self.is_distinct {
+            arguments = arguments.into_iter().map(normalized).collect();
+            fold::function(Distinct::new(fold, arguments.iter().map(|argument| argument.data_type.clone()))?)
+        } else {
+            fold::function(fold)
+        };
+        let arguments = expressions(arguments);
+        let call = OverRows { function: function.into(), arguments, is_distinct: false, ignores_nulls: false };
+        Ok(Typed::new((self.set_aside)(call)?, output))
     }
-    of_type(call, Float64, function)
 }
 
-fn bitwise(call: Call, function: Arc<AggregateUDF>) -> Result<Typed> {
-    let data_type = call.arguments[0].data_type.clone();
-    if data_type.is_integer() { of_type(call, data_type, function) } else { call.mismatch(&call.arguments[0]) }
+fn every(call: Call) -> Result<Typed> {
+    logical(call, bool_and_or::bool_and_udaf(), min_max::min_udaf())
+}
+
+fn any(call: Call) -> Result<Typed> {
+    logical(call, bool_and_or::bool_or_udaf(), min_max::max_udaf())
+}
+
+/// DataFusion's own cannot take a row out of a frame.
+fn logical(mut call: Call, function: Arc<AggregateUDF>, sliding: Arc<AggregateUDF>) -> Result<Typed> {
+    let (condition, call) = (call.next_as(&Boolean)?, Call { is_distinct: false, ..call });
+    call.over_rows(if call.is_sliding { sliding } else { function }, vec![condition], Boolean)
+}
+
+fn bitwise(mut call: Call, bits: Bits) -> Result<Typed> {
+    let value = call.next();
+    let output = match &value.data_type {
+        DataType::Null => Int32,
+        integer if integer.is_integer() => integer.clone(),
+        _ => return call.mismatch(&value),
+    };
+    call.rules.cast(call.fold(bits, vec![call.rules.cast(value, &Int64)?])?, &output)
 }
 
 fn count_of(call: &Call, value: Typed) -> Result<Typed> {
+    // DataFusion's set of bytes is many times faster than its set of nested values.
+    let value = if call.is_distinct && value.data_type.is_nested() { key_of(value) } else { value };
     call.over_rows(count::count_udaf(), vec![value], Int64)
 }
 
-fn count(mut call: Call) -> Result<Typed> {
-    let mut values = std::mem::take(&mut call.arguments);
-    if values.len() == 1 {
-        return count_of(&call, values.remove(0));
-    }
-    let present = values.iter().map(|value| Ok(value.repeat()?.expr.is_not_null())).collect::<Result<_>>()?;
-    let row = structure((0..values.len()).map(|at| at.to_string()).collect(), values)?;
-    count_of(&call, call.rules.case(vec![balance(Operator::And, present)], vec![row, Typed::null()], call.name)?)
+/// `value` in the rows where none of `needed` is NULL, and NULL in the others.
+pub fn where_present(call: &Call, needed: &[Typed], value: Typed) -> Result<Typed> {
+    let present = needed.iter().map(|value| Ok(value.repeat()?.expr.is_not_null())).collect::<Result<_>>()?;
+    call.rules.case(vec![balance(Operator::And, present)], vec![value, Typed::null()], call.name)
 }
 
-/// The total of bigints or decimals, the latter with 38 digits.
+pub fn count(mut call: Call) -> Result<Typed> {
+    let mut values = std::mem::take(&mut call.arguments);
+    let row = match values.len() {
+        1 => return count_of(&call, values.remove(0)),
+        _ if call.is_distinct => {
+            ordering(values.iter().map(|value| (normalized(value.clone()), SortOptions::default())))
+        }
+        _ => Typed::constant(true),
+    };
+    count_of(&call, where_present(&call, &values, row)?)
+}
+
+/// Whether an overflow of a number gives NULL, or for the integers of a plain `sum` wraps around.
+fn is_lenient(call: &Call) -> bool {
+    !call.rules.ansi || call.name.starts_with("try_")
+}
+
+/// The total of bigints or decimals: a bigint, or a decimal that may have more digits than its type says.
 fn exact_total(call: &Call, value: Typed) -> Result<Typed> {
     static CHECKED_SUM: LazyLock<Arc<AggregateUDF>> = LazyLock::new(|| Arc::new(CheckedSum::default().into()));
-    let scale = digits(&value.data_type).1 as i8;
-    let output = if is_decimal(&value.data_type) { Decimal128(38, scale) } else { Int64 };
-    if !call.is_distinct {
-        return call.over_rows(CHECKED_SUM.clone(), vec![value], output);
+    let (precision, scale) = digits(&value.data_type);
+    // With ten digits to spare, 128 bits hold the total of any input.
+    if call.is_distinct || is_lenient(call) && precision > 28 {
+        // DataFusion's sum can leave out repeats, and in 256 bits it cannot overflow.
+        let [wide, total] = [66, 76].map(|precision| DataType::Decimal256(precision, scale as i8));
+        return call.over_rows(sum::sum_udaf(), vec![Typed::new(cast(value.expr, wide.clone()), wide)], total);
     }
-    // DataFusion's sum can leave out repeats, and in 256 bits it cannot overflow.
-    let wide = DataType::Decimal256(66, scale);
-    let total =
-        call.over_rows(sum::sum_udaf(), vec![Typed::new(cast(value.expr, wide.clone()), wide)], output.clone())?;
-    Ok(Typed::new(cast(total.expr, output.clone()), output))
+    let output = if is_decimal(&value.data_type) { Decimal128(38, scale as i8) } else { Int64 };
+    call.over_rows(CHECKED_SUM.clone(), vec![value], output)
+}
+
+fn narrowed(total: Typed, output: DataType, is_lenient: bool) -> Typed {
+    match total.data_type {
+        Int64 => total,
+        _ => Typed::apply(Kernel::new("total", output, narrow).lenient_if(is_lenient), [total]),
+    }
+}
+
+/// The total of integers, which fails on overflow in both modes unless the function's name starts with `try_`.
+fn whole_total(call: &Call, value: Typed, output: DataType) -> Result<Typed> {
+    let is_lenient = call.name.starts_with("try_");
+    let term = if is_lenient || output != Int64 { Decimal128(20, 0) } else { Int64 };
+    Ok(narrowed(exact_total(call, call.rules.cast(value, &term)?)?, output, is_lenient))
+}
+
+fn interval_total(call: &Call, value: Typed) -> Result<Typed> {
+    let (output, detail) = (value.data_type.clone(), value.detail);
+    Ok(whole_total(call, ticks(value), output)?.with_detail(detail))
 }
 
 fn sum(mut call: Call) -> Result<Typed> {
+    if is_interval(&call.arguments[0].data_type) {
+        let value = call.next();
+        return interval_total(&call, value);
+    }
     let value = call.rules.number(call.next(), call.name)?;
     match value.data_type {
         Decimal128(precision, scale) => {
-            let output = Decimal128((precision + 10).min(38), scale);
-            Ok(Typed::kernel("fit", output, [exact_total(&call, value)?], decimal::fit))
+            Ok(narrowed(exact_total(&call, value)?, Decimal128((precision + 10).min(38), scale), is_lenient(&call)))
         }
-        _ if value.data_type.is_integer() => exact_total(&call, call.rules.cast(value, &Int64)?),
-        _ if call.is_sliding => floating_total(&call, value, sliding_sum()),
-        _ => floating_total(&call, value, sum::sum_udaf()),
+        _ if value.data_type.is_floating() => {
+            floating_total(&call, value, if call.is_sliding { sliding_sum() } else { sum::sum_udaf() })
+        }
+        _ if call.rules.ansi || call.name == "try_sum" => whole_total(&call, value, Int64),
+        _ => call.over_rows(sum::sum_udaf(), vec![call.rules.cast(value, &Int64)?], Int64),
     }
 }
 
-/// Adding infinities can give a NaN with its sign set, which multiplying by one makes Spark's NaN.
+/// Adding infinities can give a NaN with its sign set.
 fn floating_total(call: &Call, value: Typed, function: Arc<AggregateUDF>) -> Result<Typed> {
-    let total = call.over_rows(function, vec![call.rules.cast(value, &Float64)?], Float64)?;
-    Ok(Arithmetic::Multiply.apply(total, Typed::constant(1.0), Float64))
+    Ok(normalized(call.over_rows(function, vec![call.rules.cast(value, &Float64)?], Float64)?))
 }
 
-fn average(mut call: Call) -> Result<Typed> {
-    let value = call.rules.number(call.next(), call.name)?;
-    if call.is_sliding && !is_decimal(&value.data_type) {
+pub fn average(mut call: Call) -> Result<Typed> {
+    let value = call.next();
+    if is_interval(&value.data_type) {
+        let count = count_of(&call, ticks(value.repeat()?))?;
+        return call.rules.arithmetic(Arithmetic::Divide, interval_total(&call, value)?, count);
+    }
+    let value = call.rules.number(value, call.name)?;
+    let Decimal128(precision, scale) = value.data_type else {
+        if !call.is_sliding {
+            return floating_total(&call, value, average::avg_udaf());
+        }
         let count = count_of(&call, value.repeat()?)?;
         return call.rules.arithmetic(Arithmetic::Divide, floating_total(&call, value, sliding_sum())?, count);
-    }
-    let Decimal128(precision, scale) = value.data_type else {
-        return floating_total(&call, value, average::avg_udaf());
     };
     let count = call.rules.cast(count_of(&call, value.repeat()?)?, &Decimal128(20, 0))?;
-    Ok(Arithmetic::Divide.apply(
-        exact_total(&call, value)?,
-        count,
-        Decimal128((precision + 4).min(38), (scale + 4).min(38)),
-    ))
-}
-
-fn extreme(mut call: Call, function: Arc<AggregateUDF>) -> Result<Typed> {
-    let value = call.next();
-    require_ordered(&value.data_type, "compared")?;
-    let (data_type, detail) = (value.data_type.clone(), value.detail);
-    let call = Call { is_distinct: false, ..call };
-    let key_type = match data_type {
-        _ if data_type.is_floating() => Int64,
-        _ if data_type.is_nested() => DataType::Binary,
-        _ => return Ok(call.over_rows(function, vec![value], data_type)?.with_detail(detail)),
+    let total = match exact_total(&call, value)? {
+        total if is_decimal(&total.data_type) => total,
+        wide => narrowed(wide, Decimal128(38, scale), is_lenient(&call)),
     };
-    let key = Typed::kernel("sort_key", key_type.clone(), [value], sort_key::encode);
-    Ok(Typed::kernel("from_sort_key", data_type, [call.over_rows(function, vec![key], key_type)?], sort_key::decode))
-}
-
-fn first(call: Call) -> Result<Typed> {
-    one_value(call, first_last::first_value_udaf(), nth_value::first_value_udwf())
-}
-
-fn last(call: Call) -> Result<Typed> {
-    one_value(call, first_last::last_value_udaf(), nth_value::last_value_udwf())
-}
-
-fn one_value(mut call: Call, grouped: Arc<AggregateUDF>, windowed: Arc<WindowUDF>) -> Result<Typed> {
-    match call.arguments.get(1).map(Typed::as_constant) {
-        Some(Some(ScalarValue::Boolean(Some(ignores_nulls)))) => call.ignores_nulls |= ignores_nulls,
-        Some(_) => bail!(TypeMismatch, "The second argument of {} must be TRUE or FALSE.", call.name),
-        None => {}
-    }
-    let value = call.next();
-    let output = value.data_type.clone();
-    if call.is_windowed {
-        call.over_rows(windowed, vec![value], output)
-    } else {
-        call.over_rows(grouped, vec![value], output)
-    }
-}
-
-fn collect(mut call: Call) -> Result<Typed> {
-    if call.is_windowed && call.is_distinct {
-        bail!(Unsupported, "{} is not supported as a window function.", call.name);
-    }
-    let (value, call) = (call.next(), Call { ignores_nulls: true, ..call });
-    let empty = Typed::constant(ScalarValue::List(ScalarValue::new_list_nullable(&[], &value.data_type)));
-    let output = array_of(value.data_type.clone());
-    call.rules.coalesce(vec![call.over_rows(array_agg::array_agg_udaf(), vec![value], output)?, empty], call.name)
+    let mean = Kernel::new("mean", Decimal128((precision + 4).min(38), (scale + 4).min(38)), decimal::divide);
+    Ok(Typed::apply(mean.lenient_if(is_lenient(&call)), [total, count]))
 }
 
 fn grouping(mut call: Call, output: DataType) -> Result<Typed> {

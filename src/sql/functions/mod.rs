@@ -16,7 +16,9 @@ mod math;
 mod random;
 mod rounding;
 mod search;
+mod selection;
 mod session;
+mod statistics;
 mod string;
 mod window;
 
@@ -37,6 +39,8 @@ const MANY: usize = usize::MAX;
 /// Each family's title in the manual, and its functions.
 const FAMILIES: &[(&str, &[Function])] = &[
     ("Aggregates", aggregate::FUNCTIONS),
+    ("Aggregates that choose or collect values", selection::FUNCTIONS),
+    ("Statistics", statistics::FUNCTIONS),
     ("Window functions", window::FUNCTIONS),
     ("Conditions and casts", conditional::FUNCTIONS),
     ("Strings", string::FUNCTIONS),

@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use datafusion::arrow::array::{
-    Array, ArrayData, ArrayRef, AsArray, BooleanArray, PrimitiveArray, downcast_primitive_array, make_array,
-};
+use datafusion::arrow::array::{Array, ArrayRef, AsArray, BooleanArray, PrimitiveArray, downcast_primitive_array};
 use datafusion::arrow::buffer::{BooleanBuffer, NullBuffer};
 use datafusion::arrow::compute::{cast, kernels::zip::zip, nullif};
-use datafusion::arrow::datatypes::{ArrowPrimitiveType, DataType, Float32Type, Float64Type};
+use datafusion::arrow::datatypes::ArrowPrimitiveType;
 use datafusion::logical_expr::Operator;
 use datafusion::physical_expr_common::datum::apply_cmp;
 
 use super::Batch;
+use super::sort_key::normalize;
 use crate::error::Result;
 
 fn present(array: &dyn Array) -> BooleanBuffer {
@@ -45,7 +44,7 @@ pub fn coalesce(batch: &Batch) -> Result<ArrayRef> {
 
 fn compare(left: &ArrayRef, operator: Operator, right: &ArrayRef) -> Result<BooleanArray> {
     let operand = |array: &ArrayRef| -> Result<_> {
-        Ok(if array.data_type().is_nested() { make_array(one_zero(array.to_data())?) } else { array.clone() }.into())
+        Ok(if array.data_type().is_nested() { normalize(array)? } else { array.clone() }.into())
     };
     Ok(apply_cmp(operator, &operand(left)?, &operand(right)?)?.into_array(left.len())?.as_boolean().clone())
 }
@@ -62,22 +61,5 @@ pub fn extreme<const GREATEST: bool>(batch: &Batch) -> Result<ArrayRef> {
         let next = batch.column(index)?;
         let is_better = compare(&next, if GREATEST { Operator::Gt } else { Operator::Lt }, &so_far)?;
         choose(&(&present(&next) & &(is_better.values() | &!&present(&so_far))), &next, &so_far)
-    })
-}
-
-/// The same nested values, with every float's zero made positive.
-pub fn with_one_zero(batch: &Batch) -> Result<ArrayRef> {
-    Ok(make_array(one_zero(batch.arguments[0].to_data())?))
-}
-
-fn one_zero(data: ArrayData) -> Result<ArrayData> {
-    Ok(match data.data_type() {
-        DataType::Float32 => PrimitiveArray::<Float32Type>::from(data).unary::<_, Float32Type>(|x| x + 0.0).into(),
-        DataType::Float64 => PrimitiveArray::<Float64Type>::from(data).unary::<_, Float64Type>(|x| x + 0.0).into(),
-        _ if data.child_data().is_empty() => data,
-        _ => {
-            let children = data.child_data().iter().cloned().map(one_zero).collect::<Result<_>>()?;
-            data.into_builder().child_data(children).build()?
-        }
     })
 }

@@ -188,12 +188,3 @@ fn through_text<F: FromStr>(unscaled: i128, scale: i32) -> F {
     let text = str::from_utf8(&text.get_ref()[..text.position() as usize]).ok();
     text.and_then(|text| text.parse().ok()).expect("digits with an exponent are a float")
 }
-
-/// The same values, checked against the result's precision.
-pub fn fit(batch: &Batch) -> Result<ArrayRef> {
-    let (values, fit) = (batch.values::<Decimal128Type>(0), fitting(batch.output));
-    batch.try_primitives::<Decimal128Type>(|row| match fit(Some(values.at(row))) {
-        None => batch.reject(|| overflow(batch.output)),
-        value => Ok(value),
-    })
-}

@@ -1,21 +1,22 @@
-//! `sum` where DataFusion's is not Spark's: it wraps on overflow, and subtracts floats from a frame.
+//! Totals of integers and decimals that notice an overflow, where DataFusion's wrap around.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use datafusion::arrow::array::{Array, ArrayRef, AsArray, BooleanArray, PrimitiveArray};
+use datafusion::arrow::array::{Array, ArrayRef, AsArray, BooleanArray, Int64Array, PrimitiveArray};
 use datafusion::arrow::buffer::NullBuffer;
+use datafusion::arrow::compute::cast;
 use datafusion::arrow::datatypes::{
-    ArrowNativeTypeOp, ArrowPrimitiveType, DataType, Decimal128Type, Field, FieldRef, Float64Type, Int64Type,
+    ArrowNativeTypeOp, ArrowPrimitiveType, DataType, Decimal128Type, Decimal256Type, Field, FieldRef, Int64Type,
 };
 use datafusion::common::{Result, ScalarValue};
 use datafusion::logical_expr::function::{AccumulatorArgs, StateFieldsArgs};
 use datafusion::logical_expr::utils::{AggregateOrderSensitivity, format_state_name};
-use datafusion::logical_expr::{
-    Accumulator, AggregateUDF, AggregateUDFImpl, EmitTo, GroupsAccumulator, Signature, Volatility, create_udaf,
-};
+use datafusion::logical_expr::{Accumulator, AggregateUDFImpl, EmitTo, GroupsAccumulator, Signature, Volatility};
 
 use super::arithmetic::overflow;
+use super::decimal::fitting;
+use super::{Batch, relabel};
+use crate::error;
 
 /// A decimal total is checked only against 128 bits; the caller casts it to its precision.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -133,10 +134,13 @@ struct Totals<T: ArrowPrimitiveType> {
     data_type: DataType,
 }
 
-/// The rows that are not NULL and that pass the aggregate's `FILTER`.
-fn counted_rows(values: &ArrayRef, filter: Option<&BooleanArray>) -> Option<NullBuffer> {
+/// The rows in which no argument is NULL and that pass the aggregate's `FILTER`.
+pub fn counted_rows(arguments: &[ArrayRef], filter: Option<&BooleanArray>) -> Option<NullBuffer> {
     let passed = filter.and_then(|filter| NullBuffer::union(Some(&filter.values().clone().into()), filter.nulls()));
-    NullBuffer::union(values.nulls(), passed.as_ref()).filter(|rows| rows.null_count() > 0)
+    arguments
+        .iter()
+        .fold(passed, |rows, argument| NullBuffer::union(argument.nulls(), rows.as_ref()))
+        .filter(|rows| rows.null_count() > 0)
 }
 
 impl<T: ArrowPrimitiveType + Send> GroupsAccumulator for Totals<T> {
@@ -157,7 +161,7 @@ impl<T: ArrowPrimitiveType + Send> GroupsAccumulator for Totals<T> {
             (sums[group], seen[group]) = (sum, true);
         };
         let numbers = values[0].as_primitive::<T>().values();
-        match counted_rows(&values[0], filter) {
+        match counted_rows(values, filter) {
             None => groups.iter().zip(numbers).for_each(|(&group, &value)| add(group, value)),
             Some(rows) => rows.valid_indices().for_each(|row| add(groups[row], numbers[row])),
         }
@@ -180,7 +184,7 @@ impl<T: ArrowPrimitiveType + Send> GroupsAccumulator for Totals<T> {
 
     fn convert_to_state(&self, values: &[ArrayRef], filter: Option<&BooleanArray>) -> Result<Vec<ArrayRef>> {
         let numbers = values[0].as_primitive::<T>().values().clone();
-        let sums = PrimitiveArray::<T>::new(numbers, counted_rows(&values[0], filter));
+        let sums = PrimitiveArray::<T>::new(numbers, counted_rows(values, filter));
         Ok(vec![Arc::new(sums.with_data_type(self.data_type.clone()))])
     }
 
@@ -189,48 +193,31 @@ impl<T: ArrowPrimitiveType + Send> GroupsAccumulator for Totals<T> {
     }
 }
 
-/// The sum of doubles over a frame that rows leave.
-pub fn sliding_sum() -> Arc<AggregateUDF> {
-    static FUNCTION: LazyLock<Arc<AggregateUDF>> = LazyLock::new(|| {
-        let (double, new_frame) = (DataType::Float64, |_: AccumulatorArgs| Ok(Box::<Frame>::default() as _));
-        let (input, state) = (vec![double.clone()], Arc::new(vec![double.clone()]));
-        Arc::new(create_udaf("sliding_sum", input, Arc::new(double), Volatility::Immutable, Arc::new(new_frame), state))
-    });
-    FUNCTION.clone()
+/// Integers, dates, timestamps or intervals, from bigints that fit them.
+pub fn from_integers(integers: Int64Array, data_type: &DataType) -> error::Result<ArrayRef> {
+    let storage = match data_type {
+        DataType::Date32 | DataType::Interval(_) => &DataType::Int32,
+        _ if data_type.is_integer() => data_type,
+        _ => &DataType::Int64,
+    };
+    relabel(&cast(&integers, storage)?, data_type)
 }
 
-/// Adds its values afresh for each row, since subtracting one would not undo adding it.
-#[derive(Debug, Default)]
-struct Frame(VecDeque<f64>);
-
-impl Accumulator for Frame {
-    fn update_batch(&mut self, values: &[ArrayRef]) -> Result<()> {
-        self.0.extend(values[0].as_primitive::<Float64Type>().iter().flatten());
-        Ok(())
+/// A total, of the output's scale, in the output's type. One that does not fit is rejected.
+pub fn narrow(batch: &Batch) -> error::Result<ArrayRef> {
+    let totals = &batch.arguments[0];
+    let (wide, decimals) = (totals.as_primitive_opt::<Decimal256Type>(), totals.as_primitive_opt::<Decimal128Type>());
+    let total = |row| wide.and_then(|wide| wide.value(row).to_i128()).or(decimals.map(|decimals| decimals.value(row)));
+    let reject = || batch.reject::<i128>(|| overflow(batch.output));
+    if let DataType::Decimal128(..) = batch.output {
+        let fit = fitting(batch.output);
+        return batch
+            .try_primitives::<Decimal128Type>(|row| fit(total(row)).map_or_else(reject, |total| Ok(Some(total))));
     }
-
-    fn retract_batch(&mut self, values: &[ArrayRef]) -> Result<()> {
-        self.0.drain(..values[0].len() - values[0].null_count());
-        Ok(())
-    }
-
-    fn supports_retract_batch(&self) -> bool {
-        true
-    }
-
-    fn merge_batch(&mut self, states: &[ArrayRef]) -> Result<()> {
-        self.update_batch(states)
-    }
-
-    fn state(&mut self) -> Result<Vec<ScalarValue>> {
-        Ok(vec![self.evaluate()?])
-    }
-
-    fn evaluate(&mut self) -> Result<ScalarValue> {
-        Ok(self.0.iter().copied().reduce(|sum, value| sum + value).into())
-    }
-
-    fn size(&self) -> usize {
-        size_of::<Self>() + self.0.capacity() * size_of::<f64>()
-    }
+    let bound = 1_i128 << (batch.output.primitive_width().unwrap_or(8) * 8 - 1);
+    let integers = batch.each(|row| match total(row).filter(|total| (-bound..bound).contains(total)) {
+        Some(total) => Ok(Some(total as i64)),
+        None => batch.reject(|| overflow(batch.output)),
+    });
+    from_integers(integers.collect::<error::Result<_>>()?, batch.output)
 }

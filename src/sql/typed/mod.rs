@@ -8,6 +8,7 @@ mod cast;
 mod choice;
 pub mod coercion;
 pub mod interval;
+pub mod key;
 pub mod literal;
 pub mod logic;
 pub mod nested;
@@ -21,7 +22,7 @@ use datafusion::common::tree_node::{TreeNode, TreeNodeRecursion};
 use datafusion::logical_expr::{ColumnarValue, Expr, ScalarUDF, cast, expr::ScalarFunction};
 
 use self::interval::Fields;
-use super::kernels::{self, Kernel, Run};
+use super::kernels::{Kernel, Run};
 use super::limits;
 use crate::error::{Result, bail};
 use crate::values::TimeZone;
@@ -128,7 +129,7 @@ impl Typed {
             return Ok(self);
         }
         if self.data_type.is_nested() {
-            return Ok(Self::kernel("one_zero", self.data_type.clone(), [self], kernels::choice::with_one_zero));
+            return Ok(key::normalized(self));
         }
         let (zero, data_type) = (Self::constant(ScalarValue::new_zero(&self.data_type)?), self.data_type.clone());
         Ok(arithmetic::Arithmetic::Add.apply(self, zero, data_type))
