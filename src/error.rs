@@ -53,6 +53,8 @@ error_kinds! {
     Overflow = "ARITHMETIC_OVERFLOW", "22003";
     InvalidCast = "CAST_INVALID_INPUT", "22018";
     InvalidValue = "INVALID_PARAMETER_VALUE", "22023";
+    InvalidPattern = "INVALID_DATETIME_PATTERN", "22007";
+    InvalidTime = "CANNOT_PARSE_TIMESTAMP", "22007";
     TooManyRows = "SCALAR_SUBQUERY_TOO_MANY_ROWS", "21000";
 
     PathNotFound = "PATH_NOT_FOUND", "42K03";

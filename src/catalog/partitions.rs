@@ -27,7 +27,7 @@ pub fn infer(files: &[DataFile]) -> Vec<Column> {
         let digits = values.iter().map(|value| value.trim_start_matches(['-', '+']).len()).max().unwrap_or(0);
         let whole = digits <= 38 && values.iter().all(|value| value.parse::<i128>().is_ok());
         let holds_all = |data_type: &DataType| {
-            let builder = cells::builder(data_type, &Spelling::default(), cells::utc());
+            let builder = cells::builder(data_type, &Spelling::default(), TimeZone::UTC);
             !values.is_empty() && builder.is_some_and(|mut builder| values.iter().all(|value| builder.append(value)))
         };
         let candidates = match whole {

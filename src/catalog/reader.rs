@@ -7,9 +7,10 @@ use super::columns;
 use super::definition::{Column, Format, TableDefinition};
 use super::listing::DataFile;
 use super::parquet::{Footers, ParquetReader};
-use super::text::{TextReader, cells};
+use super::text::TextReader;
 use super::{blocking, options, partitions};
 use crate::error::{Result, bail};
+use crate::values::TimeZone;
 use crate::values::types::same_name;
 
 #[derive(Clone, Debug)]
@@ -45,7 +46,7 @@ impl Reader {
         let mut notes = Vec::new();
         let mut partition_columns = declared_or_found_partition_columns(table, files)?;
         let partition_fields = columns::to_fields(&partition_columns);
-        partitions::values(files, &partition_fields, cells::utc())?;
+        partitions::values(files, &partition_fields, TimeZone::UTC)?;
 
         if table.columns.is_empty() {
             let (mut reader, files) = (self.clone(), files.to_vec());

@@ -18,9 +18,9 @@ use datafusion::physical_plan::empty::EmptyExec;
 use super::definition::TableDefinition;
 use super::listing::Listing;
 use super::reader::Reader;
-use super::text::cells;
 use super::{columns, partitions};
 use crate::error::Result;
+use crate::values::TimeZone;
 
 #[derive(Debug)]
 pub struct Table {
@@ -96,7 +96,7 @@ impl TableProvider for Table {
         limit: Option<usize>,
     ) -> DataFusionResult<Arc<dyn ExecutionPlan>> {
         let listing = self.listing.as_ref().map_err(Clone::clone)?;
-        let zone = session.config_options().execution.time_zone.as_deref().map_or(Ok(cells::utc()), str::parse)?;
+        let zone = session.config_options().execution.time_zone.as_deref().map_or(Ok(TimeZone::UTC), str::parse)?;
         let files = partitions::select(session, &listing.files, self.schema.table_partition_cols(), filters, zone)?;
         let scan = match &self.reader {
             Reader::Parquet(reader) => reader.scan(session, &self.schema, files, limit).await?,

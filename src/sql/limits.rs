@@ -19,6 +19,7 @@ pub const CHAIN: Limit = Limit { most: 10_000, what: "terms in one chain of AND,
 pub const BACKTRACKING: Limit =
     Limit { most: 20_000_000, what: "tokens, counting a subquery once for each way to read its parentheses" };
 pub const TYPE_DEPTH: Limit = Limit { most: 100, what: "levels in one nested type" };
+pub const PATTERN_DEPTH: Limit = Limit { most: 100, what: "levels of optional sections in one date pattern" };
 pub const TYPE_PARTS: Limit = Limit { most: 10_000, what: "fields in one computed type" };
 pub const RELATIONS: Limit =
     Limit { most: 5_000, what: "query blocks, counting a view or a WITH query each time it is used" };

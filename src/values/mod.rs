@@ -2,13 +2,14 @@
 //!
 //! Invariant: nothing here knows about SQL syntax or the wire.
 
+pub mod civil;
 mod column;
 pub mod float;
 pub mod text;
 pub mod types;
 mod views;
+mod zone;
 
 pub use column::TextColumn;
-/// A session's time zone: a region or a fixed offset.
-pub use datafusion::arrow::array::timezone::Tz as TimeZone;
 pub use views::compact;
+pub use zone::TimeZone;

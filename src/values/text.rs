@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::ops::Range;
 
-use chrono::{DateTime, Offset, TimeZone as _};
 use datafusion::arrow::datatypes::IntervalMonthDayNano;
 
+use super::civil::CivilDate;
 use super::{TimeZone, float};
 
 const MICROS_PER_SECOND: i64 = 1_000_000;
@@ -89,15 +89,7 @@ pub fn write_float<F: Into<f64> + ryu::Float>(out: &mut Vec<u8>, value: F) {
 
 /// `yyyy-MM-dd` in the proleptic Gregorian calendar, for any day that a `DATE` can hold.
 pub fn write_date(out: &mut Vec<u8>, days_since_epoch: i32) {
-    // Howard Hinnant's civil-from-days: chrono's range ends at year 262,142, and Spark's does not.
-    let shifted = i64::from(days_since_epoch) + 719_468;
-    let day_of_era = shifted.rem_euclid(146_097) as u32;
-    let year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36_524 - day_of_era / 146_096) / 365;
-    let day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
-    let months_since_march = (5 * day_of_year + 2) / 153;
-    let day = day_of_year - (153 * months_since_march + 2) / 5 + 1;
-    let month = (months_since_march + 2) % 12 + 1;
-    let year = shifted.div_euclid(146_097) * 400 + i64::from(year_of_era) + i64::from(month <= 2);
+    let CivilDate { year, month, day } = CivilDate::from_days(days_since_epoch);
     match year {
         0..=9999 => out.extend_from_slice(&digits::<4>(year as u32)),
         _ => write!(out, "{year:+05}").expect("a Vec takes every write"),
@@ -123,12 +115,7 @@ fn write_fraction(out: &mut Vec<u8>, micros: u32) {
 
 /// `yyyy-MM-dd HH:mm:ss[.f]`, as the clocks of `zone` show it, or as it is for a `TIMESTAMP_NTZ`.
 pub fn write_timestamp(out: &mut Vec<u8>, micros_since_epoch: i64, zone: Option<&TimeZone>) {
-    let offset = zone
-        .and_then(|zone| {
-            Some(zone.offset_from_utc_datetime(&DateTime::from_timestamp_micros(micros_since_epoch)?.naive_utc()))
-        })
-        .map_or(0, |offset| i64::from(offset.fix().local_minus_utc()));
-    let local = micros_since_epoch.saturating_add(offset * MICROS_PER_SECOND);
+    let local = micros_since_epoch.saturating_add(zone.map_or(0, |zone| zone.offset_at(micros_since_epoch)));
     let micro_of_day = local.rem_euclid(MICROS_PER_DAY);
     write_date(out, local.div_euclid(MICROS_PER_DAY) as i32);
     out.push(b' ');
@@ -207,6 +194,8 @@ pub fn write_enclosed(
 
 #[cfg(test)]
 mod tests {
+    use chrono::DateTime;
+
     use super::*;
 
     fn text(write: impl FnOnce(&mut Vec<u8>)) -> String {

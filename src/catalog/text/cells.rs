@@ -70,10 +70,6 @@ pub fn builder(data_type: &DataType, spelling: &Spelling, zone: TimeZone) -> Opt
     })
 }
 
-pub fn utc() -> TimeZone {
-    "+00:00".parse().expect("a valid offset")
-}
-
 /// The sentence for a value that a column's type does not hold.
 pub fn misfit(name: &str, data_type: &DataType, value: &str) -> String {
     format!("the column {name} is {}, and {} is not.", type_name(data_type), excerpt(value))

@@ -1,7 +1,7 @@
 //! Dates and times in text: ISO 8601, everyday spellings, and the patterns of the `dateFormat` option.
 
 use chrono::format::{Parsed, StrftimeItems};
-use chrono::{Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone as _};
+use chrono::{Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, Offset};
 
 use crate::error::{Result, bail};
 use crate::values::TimeZone;
@@ -92,10 +92,9 @@ pub fn has_short_year(text: &str) -> bool {
         && text.bytes().rev().take(2).all(|byte| byte.is_ascii_digit())
 }
 
-/// As in Java, a time that the clocks skipped or repeated takes the offset from before the change.
 fn offset_at(local: NaiveDateTime, zone: TimeZone) -> FixedOffset {
-    let offset = zone.offset_from_local_datetime(&local).earliest();
-    offset.unwrap_or_else(|| zone.offset_from_utc_datetime(&(local - TimeDelta::days(1)))).fix()
+    let micros = zone.offset_at_local(local.and_utc().timestamp_micros());
+    FixedOffset::east_opt((micros / 1_000_000) as i32).expect("no zone is a day from UTC")
 }
 
 /// Turns one of Java's date patterns into chrono's.

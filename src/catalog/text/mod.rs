@@ -112,8 +112,8 @@ impl TextReader {
     /// Fails if the format cannot hold one of the types.
     pub fn check_types(&self, fields: &Fields) -> Result<()> {
         match self.syntax {
-            Syntax::Csv(_) => csv::builders(fields, &self.values, cells::utc()).map(drop),
-            Syntax::Json => json::builder(fields, &self.values, cells::utc()).map(drop),
+            Syntax::Csv(_) => csv::builders(fields, &self.values, TimeZone::UTC).map(drop),
+            Syntax::Json => json::builder(fields, &self.values, TimeZone::UTC).map(drop),
         }
     }
 

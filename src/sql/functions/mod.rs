@@ -225,6 +225,12 @@ impl Call<'_> {
         Ok(Typed::new((self.set_aside)(call)?, output))
     }
 
+    /// For an argument that Spark does not cast unasked. An untyped NULL always passes.
+    fn require(&self, position: usize, is_accepted: impl Fn(&DataType) -> bool) -> Result<()> {
+        let value = &self.arguments[position];
+        if value.data_type.is_null() || is_accepted(&value.data_type) { Ok(()) } else { self.mismatch(value) }
+    }
+
     fn mismatch<T>(&self, value: &Typed) -> Result<T> {
         bail!(TypeMismatch, "{} does not take a value of the type {}.", self.name, value.type_name())
     }

@@ -176,7 +176,9 @@ impl Cast {
             Timestamp(_, None) => self.timestamps(array, to, |row| Some(parse::timestamp(text(row), |_| None)?.0)),
             Timestamp(..) => self.timestamps(array, to, |row| {
                 let today = |zone: Option<TimeZone>| {
-                    Some(calendar::days(Utc::now().with_timezone(&zone.unwrap_or(self.zone)).date_naive()))
+                    calendar::to_local(Utc::now().timestamp_micros(), zone.unwrap_or(self.zone))
+                        .ok()
+                        .map(calendar::day_of)
                 };
                 let (local, zone) = parse::timestamp(text(row), today)?;
                 calendar::to_instant(local, zone.unwrap_or(self.zone)).ok()

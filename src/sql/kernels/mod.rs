@@ -11,6 +11,7 @@ pub mod cast;
 mod cast_text;
 pub mod charset;
 pub mod choice;
+pub mod date_pattern;
 pub mod decimal;
 pub mod encoding;
 pub mod fold;
@@ -30,6 +31,7 @@ pub mod sliding_sum;
 pub mod sort_key;
 pub mod sum;
 pub mod text;
+pub mod time_units;
 pub mod url;
 
 use std::hash::{Hash, Hasher};
@@ -168,6 +170,25 @@ impl<A: ArrayAccessor> Argument<A> {
     }
 }
 
+/// What was made of the latest row's text, such as a pattern, so that a constant is compiled only once.
+pub struct Latest<'a, T> {
+    make: fn(&str) -> Result<T>,
+    made: Option<(&'a str, T)>,
+}
+
+impl<'a, T> Latest<'a, T> {
+    pub fn new(make: fn(&str) -> Result<T>) -> Self {
+        Self { make, made: None }
+    }
+
+    pub fn get(&mut self, text: &'a str) -> Result<&T> {
+        if !self.made.as_ref().is_some_and(|&(latest, _)| std::ptr::eq(latest, text) || latest == text) {
+            self.made = Some((text, (self.make)(text)?));
+        }
+        Ok(&self.made.as_ref().expect("it has just been made").1)
+    }
+}
+
 impl<'a> Batch<'a> {
     /// The input of a kernel over one array, such as the elements of another kernel's argument.
     pub fn of(array: &ArrayRef, output: &'a DataType) -> Self {
@@ -187,8 +208,12 @@ impl<'a> Batch<'a> {
         Argument(self.arguments[index].as_string_view())
     }
 
+    pub fn flags(&self, index: usize) -> Argument<&BooleanArray> {
+        Argument(self.arguments[index].as_boolean())
+    }
+
     pub fn zone(&self, index: usize) -> Result<TimeZone> {
-        Ok(self.strings(index).at(0).parse()?)
+        self.strings(index).at(0).parse()
     }
 
     /// The argument with a value for each row.
@@ -261,6 +286,17 @@ impl<'a> Batch<'a> {
             results.append_value(&text);
         }
         Ok(Arc::new(results.finish()))
+    }
+
+    /// As [`Self::try_texts`], for a writer of UTF-8 bytes.
+    pub fn try_utf8(&self, mut write: impl FnMut(usize, &mut Vec<u8>) -> Result<Option<()>>) -> Result<ArrayRef> {
+        self.try_texts(|row, text| {
+            let mut bytes = std::mem::take(text).into_bytes();
+            let outcome = write(row, &mut bytes);
+            *text =
+                String::from_utf8(bytes).unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into());
+            outcome
+        })
     }
 
     /// The fast path for two arguments of one type. Its loops run over NULL slots too and have no

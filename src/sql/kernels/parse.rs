@@ -1,22 +1,9 @@
 //! Text to values, accepting exactly what Spark's casts accept.
 
-use chrono::NaiveDate;
-
 use super::calendar::{self, HOUR, MINUTE, SECOND};
 use super::decimal::rescale;
+use crate::values::civil::CivilDate;
 use crate::values::{self, TimeZone};
-
-/// The short names that Java adds to the time zone database.
-#[rustfmt::skip]
-const SHORT_ZONES: &[(&str, &str)] = &[
-    ("ACT", "Australia/Darwin"), ("AET", "Australia/Sydney"), ("AGT", "America/Argentina/Buenos_Aires"),
-    ("ART", "Africa/Cairo"), ("AST", "America/Anchorage"), ("BET", "America/Sao_Paulo"), ("BST", "Asia/Dhaka"),
-    ("CAT", "Africa/Harare"), ("CNT", "America/St_Johns"), ("CST", "America/Chicago"), ("CTT", "Asia/Shanghai"),
-    ("EAT", "Africa/Addis_Ababa"), ("ECT", "Europe/Paris"), ("IET", "America/Indiana/Indianapolis"),
-    ("IST", "Asia/Kolkata"), ("JST", "Asia/Tokyo"), ("MIT", "Pacific/Apia"), ("NET", "Asia/Yerevan"),
-    ("NST", "Pacific/Auckland"), ("PLT", "Asia/Karachi"), ("PNT", "America/Phoenix"), ("PRT", "America/Puerto_Rico"),
-    ("PST", "America/Los_Angeles"), ("SST", "Pacific/Guadalcanal"), ("VST", "Asia/Ho_Chi_Minh"),
-];
 
 pub fn trim(text: &str) -> &str {
     text.trim_matches(|character: char| character <= ' ' || character == '\u{7f}')
@@ -113,7 +100,7 @@ pub fn special_time(text: &str) -> Option<SpecialTime> {
         "tomorrow" => SpecialTime::DaysFromToday(1),
         _ => return None,
     };
-    (rest.is_empty() || zone(trim(rest)).is_some()).then_some(special)
+    (rest.is_empty() || trim(rest).parse::<TimeZone>().is_ok()).then_some(special)
 }
 
 struct Cursor<'a>(&'a str);
@@ -137,10 +124,10 @@ impl Cursor<'_> {
     fn date(&mut self) -> Option<i32> {
         let is_negative;
         (is_negative, self.0) = split_sign(self.0);
-        let year = self.number(4..=7)? as i32;
+        let year = i64::from(self.number(4..=7)?);
         let mut part = || if self.0.is_empty() { Some(1) } else { self.skip(&['-']).then(|| self.number(1..=2))? };
         let (month, day) = (part()?, part()?);
-        NaiveDate::from_ymd_opt(if is_negative { -year } else { year }, month, day).map(calendar::days)
+        CivilDate::new(if is_negative { -year } else { year }, month.into(), day.into())?.days().try_into().ok()
     }
 
     /// `h[:m[:s[.fraction]]]`. Only a time with seconds may be followed by more text.
@@ -170,26 +157,6 @@ pub fn timestamp(text: &str, today: impl FnOnce(Option<TimeZone>) -> Option<i32>
         Some(_) if !cursor.skip(&[' ', 'T']) => return None,
         _ => cursor.time()?,
     };
-    let zone = if cursor.0.is_empty() { None } else { Some(zone(cursor.0.trim_start())?) };
+    let zone = if cursor.0.is_empty() { None } else { Some(cursor.0.trim_start().parse().ok()?) };
     Some((calendar::midnight(days.or_else(|| today(zone))?).ok()? + time, zone))
-}
-
-/// A region, one of Java's short names, or an offset such as `Z`, `+2`, `+02:00` or `GMT+8`.
-pub fn zone(text: &str) -> Option<TimeZone> {
-    let offset = ["UTC", "GMT", "UT"].iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text);
-    let name = match offset {
-        "" | "Z" if !text.is_empty() => "+00:00",
-        _ if offset.starts_with(['+', '-']) => {
-            let (hours, minutes) = match offset[1..].split_once(':') {
-                None if offset.len() == 5 => offset[1..].split_at_checked(2)?,
-                parts => parts.unwrap_or((&offset[1..], "0")),
-            };
-            let [hours, minutes] =
-                [hours, minutes].map(Cursor).map(|mut part| part.number(1..=2).filter(|_| part.0.is_empty()));
-            let (hours, minutes) = hours.zip(minutes).filter(|time| time.1 < 60 && *time <= (18, 0))?;
-            return format!("{}{hours:02}:{minutes:02}", &offset[..1]).parse().ok();
-        }
-        _ => SHORT_ZONES.iter().find(|(short, _)| *short == text).map_or(text, |(_, region)| region),
-    };
-    name.parse().ok()
 }
