@@ -55,6 +55,7 @@ error_kinds! {
     InvalidValue = "INVALID_PARAMETER_VALUE", "22023";
     InvalidPattern = "INVALID_DATETIME_PATTERN", "22007";
     InvalidTime = "CANNOT_PARSE_TIMESTAMP", "22007";
+    MalformedRecord = "MALFORMED_RECORD_IN_PARSING", "22023";
     TooManyRows = "SCALAR_SUBQUERY_TOO_MANY_ROWS", "21000";
 
     PathNotFound = "PATH_NOT_FOUND", "42K03";

@@ -7,13 +7,16 @@ mod array;
 mod bits;
 mod collection;
 mod conditional;
+mod csv;
 mod datetime;
 mod encoding;
 mod format;
 mod hash;
 mod interval;
+pub(super) mod json;
 mod math;
 mod random;
+mod records;
 mod rounding;
 mod search;
 mod selection;
@@ -56,6 +59,8 @@ const FAMILIES: &[(&str, &[Function])] = &[
     ("Intervals", interval::FUNCTIONS),
     ("Arrays", array::FUNCTIONS),
     ("Maps, structs and tables", collection::FUNCTIONS),
+    ("JSON", json::FUNCTIONS),
+    ("CSV", csv::FUNCTIONS),
     ("The session", session::FUNCTIONS),
 ];
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use chrono::Utc;
 use datafusion::arrow::array::{
     Array, ArrayRef, AsArray, BinaryArray, BooleanBufferBuilder, ListArray, MapArray, PrimitiveArray, StructArray,
     UInt32Array, new_null_array,
@@ -174,15 +173,7 @@ impl Cast {
             Decimal128(..) => self.decimals(array, to, |row, scale| parse::decimal(text(row), scale)),
             Date32 => self.convert::<Date32Type>(array, to, |row| parse::date(text(row))),
             Timestamp(_, None) => self.timestamps(array, to, |row| Some(parse::timestamp(text(row), |_| None)?.0)),
-            Timestamp(..) => self.timestamps(array, to, |row| {
-                let today = |zone: Option<TimeZone>| {
-                    calendar::to_local(Utc::now().timestamp_micros(), zone.unwrap_or(self.zone))
-                        .ok()
-                        .map(calendar::day_of)
-                };
-                let (local, zone) = parse::timestamp(text(row), today)?;
-                calendar::to_instant(local, zone.unwrap_or(self.zone)).ok()
-            }),
+            Timestamp(..) => self.timestamps(array, to, |row| parse::instant(text(row), self.zone)),
             Interval(_) => interval::read_calendar(&Batch::of(array, to)),
             _ if self.mode == Mode::Legacy => self.integers(array, to, |row| parse::truncated_integer(text(row))),
             _ => self.integers(array, to, |row| parse::integer(text(row))),

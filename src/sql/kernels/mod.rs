@@ -11,6 +11,7 @@ pub mod cast;
 mod cast_text;
 pub mod charset;
 pub mod choice;
+pub mod csv;
 pub mod date_pattern;
 pub mod decimal;
 pub mod encoding;
@@ -20,12 +21,14 @@ pub mod frame_value;
 pub mod hash;
 pub mod interval;
 pub mod interval_text;
+pub mod json;
 pub mod map;
 pub mod members;
 pub mod nested;
 pub mod parse;
 pub mod pattern;
 pub mod random;
+pub mod records;
 pub mod sequence;
 pub mod sliding_sum;
 pub mod sort_key;
@@ -167,6 +170,11 @@ pub struct Argument<A>(A);
 impl<A: ArrayAccessor> Argument<A> {
     pub fn at(&self, row: usize) -> A::Item {
         self.0.value(row.min(self.0.len() - 1))
+    }
+
+    /// `None` for NULL.
+    pub fn get(&self, row: usize) -> Option<A::Item> {
+        self.0.is_valid(row.min(self.0.len() - 1)).then(|| self.at(row))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Text to values, accepting exactly what Spark's casts accept.
 
+use chrono::Utc;
+
 use super::calendar::{self, HOUR, MINUTE, SECOND};
 use super::decimal::rescale;
 use crate::values::civil::CivilDate;
@@ -159,4 +161,11 @@ pub fn timestamp(text: &str, today: impl FnOnce(Option<TimeZone>) -> Option<i32>
     };
     let zone = if cursor.0.is_empty() { None } else { Some(cursor.0.trim_start().parse().ok()?) };
     Some((calendar::midnight(days.or_else(|| today(zone))?).ok()? + time, zone))
+}
+
+/// `zone` applies if the text names none.
+pub fn instant(text: &str, zone: TimeZone) -> Option<i64> {
+    let now = |named: Option<TimeZone>| calendar::to_local(Utc::now().timestamp_micros(), named.unwrap_or(zone));
+    let (local, named) = timestamp(text, |named| now(named).ok().map(calendar::day_of))?;
+    calendar::to_instant(local, named.unwrap_or(zone)).ok()
 }

@@ -1,0 +1,138 @@
+//! `to_csv`.
+
+use datafusion::arrow::array::{Array, ArrayRef, AsArray};
+use datafusion::arrow::buffer::NullBuffer;
+use datafusion::arrow::datatypes::DataType;
+
+use super::{Dialect, is_space};
+use crate::error::Result;
+use crate::sql::kernels::Batch;
+use crate::sql::kernels::nested::span;
+use crate::sql::kernels::records::{Options, Write, scalar_writer};
+
+pub fn to_csv(batch: &Batch) -> Result<ArrayRef> {
+    let options = Options::of(batch);
+    let (dialect, quotes_all) = (Dialect::new(&options, true)?, options.flag("quoteAll", false)?);
+    let fields = batch.arguments[0].as_struct().columns().iter().map(|column| Part::new(column, &options));
+    let (fields, empty, mut cell) = (fields.collect::<Result<Vec<_>>>()?, options.get("emptyValue"), Vec::new());
+    batch.try_utf8(|row, out| {
+        for (position, field) in fields.iter().enumerate() {
+            if position > 0 {
+                out.extend_from_slice(dialect.separator.as_bytes());
+            }
+            if field.is_null(row) {
+                dialect.write_cell(out, dialect.null.as_bytes(), quotes_all);
+                continue;
+            }
+            cell.clear();
+            (field.write)(&mut cell, row)?;
+            match (dialect.trim(&cell), empty) {
+                ([], None) => out.extend_from_slice(b"\"\""),
+                ([], Some(empty)) => dialect.write_cell(out, empty.as_bytes(), quotes_all),
+                // A line that starts with # would be read as a comment.
+                (text, _) => dialect.write_cell(out, text, quotes_all || position == 0 && cell[0] == b'#'),
+            }
+        }
+        Ok((!out.is_empty()).then_some(()))
+    })
+}
+
+impl Dialect<'_> {
+    /// Trimming the end always leaves one character.
+    fn trim<'t>(&self, text: &'t [u8]) -> &'t [u8] {
+        let is_kept = |&byte: &u8| !is_space(byte.into());
+        let text = if self.trims_start { &text[text.iter().position(is_kept).unwrap_or(text.len())..] } else { text };
+        if self.trims_end && !text.is_empty() { &text[..=text.iter().rposition(is_kept).unwrap_or(0)] } else { text }
+    }
+
+    fn write_cell(&self, out: &mut Vec<u8>, text: &[u8], must_quote: bool) {
+        let needs_quotes = |&quote: &u8| {
+            must_quote
+                || self.cell_length(text) < text.len()
+                || text.iter().any(|&byte| byte == quote || matches!(byte, b'\n' | b'\r'))
+        };
+        let Some(quote) = self.quote.filter(needs_quotes) else { return out.extend_from_slice(text) };
+        out.push(quote);
+        for &byte in text {
+            out.extend(self.escape.filter(|&escape| byte == quote || byte == escape));
+            out.push(byte);
+        }
+        out.push(quote);
+    }
+}
+
+/// A field, or a part of one. Nested values look like `[1, 2]`, `{k -> 1}` and `{1, z}`.
+struct Part<'a> {
+    nulls: Option<NullBuffer>,
+    null: Option<&'a str>,
+    write: Write<'a>,
+}
+
+impl<'a> Part<'a> {
+    fn new(array: &'a dyn Array, options: &Options<'a>) -> Result<Self> {
+        let write: Write = match array.data_type() {
+            DataType::List(_) => {
+                let list = array.as_list::<i32>();
+                let element = Self::new(list.values(), options)?;
+                Box::new(move |out, row| {
+                    enclose(out, *b"[]", span(list.offsets(), row), |out, at, is_first| {
+                        element.write(out, at, is_first)
+                    })
+                })
+            }
+            DataType::Map(..) => {
+                let map = array.as_map();
+                let (key, value) = (Self::new(map.keys(), options)?, Self::new(map.values(), options)?);
+                Box::new(move |out, row| {
+                    enclose(out, *b"{}", span(map.offsets(), row), |out, at, is_first| {
+                        key.write(out, at, is_first)?;
+                        out.extend_from_slice(b" ->");
+                        value.write(out, at, false)
+                    })
+                })
+            }
+            DataType::Struct(_) => {
+                let fields = array.as_struct().columns().iter().map(|column| Self::new(column, options));
+                let fields = fields.collect::<Result<Vec<_>>>()?;
+                Box::new(move |out, row| {
+                    enclose(out, *b"{}", 0..fields.len(), |out, field, is_first| {
+                        fields[field].write(out, row, is_first)
+                    })
+                })
+            }
+            _ => scalar_writer("to_csv", array, options)?,
+        };
+        Ok(Self { nulls: array.logical_nulls(), null: options.get("nullValue"), write })
+    }
+
+    fn is_null(&self, row: usize) -> bool {
+        self.nulls.as_ref().is_some_and(|nulls| nulls.is_null(row))
+    }
+
+    fn write(&self, out: &mut Vec<u8>, row: usize, is_first: bool) -> Result<()> {
+        if !self.is_null(row) {
+            out.extend((!is_first).then_some(b' '));
+            return (self.write)(out, row);
+        }
+        if let Some(null) = self.null {
+            out.push(b' ');
+            out.extend_from_slice(null.as_bytes());
+        }
+        Ok(())
+    }
+}
+
+fn enclose(
+    out: &mut Vec<u8>,
+    [open, close]: [u8; 2],
+    items: std::ops::Range<usize>,
+    write: impl Fn(&mut Vec<u8>, usize, bool) -> Result<()>,
+) -> Result<()> {
+    out.push(open);
+    for item in items.clone() {
+        out.extend((item > items.start).then_some(b','));
+        write(out, item, item == items.start)?;
+    }
+    out.push(close);
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Values without parts, as JSON and CSV spell them.
+
+use std::borrow::Cow;
+
+use datafusion::arrow::array::{Array, AsArray};
+use datafusion::arrow::datatypes::{DataType, Decimal128Type, IntervalUnit};
+
+use super::options::time_writer;
+use super::{Options, Write};
+use crate::error::{Result, bail};
+use crate::sql::kernels::decimal::{digits, fitting};
+use crate::sql::kernels::parse;
+use crate::values::text::write_scientific_decimal;
+use crate::values::{TextColumn, TimeZone};
+
+/// The unscaled value. Commas may group its digits, and no space may surround it.
+pub fn decimal(text: &str, to: &DataType) -> Option<i128> {
+    let plain = if text.contains(',') { text.replace(',', "").into() } else { Cow::from(text) };
+    fitting(to)(parse::decimal(&plain, digits(to).1)).filter(|_| parse::trim(text).len() == text.len())
+}
+
+/// The precision and the scale that Java gives a number as it is written.
+pub fn decimal_digits(text: &str) -> Option<(i64, i64)> {
+    let unsigned = parse::split_sign(text).1;
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = whole.bytes().chain(fraction.bytes());
+    if whole.len() + fraction.len() == 0 || !digits.clone().all(|digit| digit.is_ascii_digit()) {
+        return None;
+    }
+    let precision = digits.skip_while(|&digit| digit == b'0').count().max(1);
+    Some((precision as i64, fraction.len() as i64 - i64::from(exponent.parse::<i32>().ok()?)))
+}
+
+pub fn scalar_writer<'a>(function: &str, array: &'a dyn Array, options: &Options) -> Result<Write<'a>> {
+    Ok(match *array.data_type() {
+        DataType::Date32 | DataType::Timestamp(..) => time_writer(array, options)?,
+        // Their text names their fields, which are not kept inside a struct, an array or a map.
+        DataType::Duration(_) | DataType::Interval(IntervalUnit::YearMonth) => {
+            bail!(Unsupported, "{function} is not supported on intervals. Cast them to STRING.")
+        }
+        DataType::Decimal128(_, scale) => {
+            let values = array.as_primitive::<Decimal128Type>();
+            Box::new(move |out, row| {
+                write_scientific_decimal(out, values.value(row), scale as u8);
+                Ok(())
+            })
+        }
+        _ => {
+            let column = TextColumn::new(array, TimeZone::UTC)?;
+            Box::new(move |out, row| {
+                column.write(out, row);
+                Ok(())
+            })
+        }
+    })
+}
