@@ -33,6 +33,12 @@ SELECT sum(d) FROM huge;
 --! NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION
 SELECT sum(months) FROM huge;
 --! INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION
+SELECT sum(timestamp(n)) AS a, avg(timestamp(n)) AS b, string(sum(span)) AS c, string(avg(span)) AS d, string(median(months)) AS e, string(mode(span)) AS f FROM t;
+--: ["a double", "b double", "c string", "d string", "e string", "f string"]
+--> [28.0, 5.6, "INTERVAL '-1' DAY", "INTERVAL '-0 04:48:00' DAY TO SECOND", "INTERVAL '0-4' YEAR TO MONTH", "INTERVAL '2' DAY"]
+SELECT try_sum(timestamp(n)) AS a FROM t;
+--: ["a double"]
+--> [28.0]
 SELECT sum(b) FROM t;
 --! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 SELECT count(DISTINCT x) AS a, count(DISTINCT array(x)) AS b, count(DISTINCT x, 1) AS c, count(DISTINCT map(1, 2)) AS d, sum(x) AS e, avg(x) AS f, max(x) AS g, min(x) AS h, max(array(x)) AS i FROM odd;
@@ -99,6 +105,11 @@ SELECT percentile_approx(id * 7919 % 10007, array(0.01, 0.3, 0.5, 0.99), 50) AS 
 --> ["[0,3040,4915,10006]", "[24998,49996,89996]", 0]
 SELECT percentile(n, 1.5) FROM t;
 --! DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE
+SELECT percentile_approx(TIMESTAMP_NTZ '2020-01-01', 0.5) AS a, percentile_approx(1.5F, 0.5) AS b;
+--: ["a timestamp", "b float"]
+--> ["2020-01-01 00:00:00", 1.5]
+SELECT percentile(n, array('0.5')) FROM t;
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 SELECT percentile(n, x) FROM t;
 --! DATATYPE_MISMATCH.NON_FOLDABLE_INPUT
 SELECT percentile(n, NULL) FROM t;
@@ -167,6 +178,14 @@ SELECT id, (SELECT approx_count_distinct(n) FROM t AS u WHERE u.n = t.id) AS a, 
 --> [7, 1, "[7]", "[7]"]
 SELECT listagg(DISTINCT s) WITHIN GROUP (ORDER BY id) FROM t;
 --! INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT
+SELECT listagg(DISTINCT string(n), ',') WITHIN GROUP (ORDER BY n) AS a FROM t;
+--: ["a string"]
+--> ["-3,4,7,10"]
+SELECT max_by(DISTINCT n, id) AS b, corr(DISTINCT n, d) AS d, regr_count(DISTINCT n, d) AS e, regr_avgx(DISTINCT id, n) AS f, regr_sxx(DISTINCT id, n) AS h FROM t;
+--: ["b int", "d double", "e bigint", "f double", "h double"]
+--> [null, 0.9454854648180742, 4, 4.5, 93.0]
+SELECT listagg(DISTINCT x) WITHIN GROUP (ORDER BY x) FROM t;
+--! INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT_UNSAFE_CAST
 SELECT listagg(s, g) FROM t;
 --! DATATYPE_MISMATCH.NON_FOLDABLE_INPUT
 SELECT mode(n) WITHIN GROUP (ORDER BY n) FROM t;

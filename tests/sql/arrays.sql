@@ -83,6 +83,13 @@ SELECT array_contains(array(1), '1');
 --! DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES
 SELECT array_contains(array(1), NULL);
 --! DATATYPE_MISMATCH.NULL_TYPE
+SELECT array_contains(array(16777217), 16777216F) AS a, array_position(array(16777217L), 16777216F) AS b, array_append(array(16777217), 1F) AS c, array_union(array(16777217), array(1F)) AS d, NULL[0] AS e;
+--: ["a boolean", "b bigint", "c array", "d array", "e null"]
+--> [true, 1, "[1.6777216E7,1.0]", "[1.6777216E7,1.0]", null]
+SELECT get(NULL, 1);
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+SELECT element_at(array(1), NULL);
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 SELECT array_max(array(map(1, 2)));
 --! DATATYPE_MISMATCH.INVALID_ORDERING_TYPE
 SELECT array_size(map(1, 2));

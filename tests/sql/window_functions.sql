@@ -25,6 +25,8 @@ SELECT g, lag(sum(n), 1, count(*)) OVER (ORDER BY g) AS a FROM t GROUP BY g;
 --> ["a", 5]
 --> ["b", 24]
 --> ["c", 4]
+SELECT lag(span, 1, INTERVAL 1 HOUR) OVER (ORDER BY id) FROM t;
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 SELECT lag(n, id) OVER (ORDER BY id) FROM t;
 --! DATATYPE_MISMATCH.NON_FOLDABLE_INPUT
 SELECT lag(n, 1L) OVER (ORDER BY id) FROM t;

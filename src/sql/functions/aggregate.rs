@@ -145,8 +145,8 @@ fn narrowed(total: Typed, output: DataType, is_lenient: bool) -> Typed {
 /// The total of integers, which fails on overflow in both modes unless the function's name starts with `try_`.
 fn whole_total(call: &Call, value: Typed, output: DataType) -> Result<Typed> {
     let is_lenient = call.name.starts_with("try_");
-    let term = if is_lenient || output != Int64 { Decimal128(20, 0) } else { Int64 };
-    Ok(narrowed(exact_total(call, call.rules.cast(value, &term)?)?, output, is_lenient))
+    let term_type = if is_lenient || output != Int64 { Decimal128(20, 0) } else { Int64 };
+    Ok(narrowed(exact_total(call, call.rules.cast(value, &term_type)?)?, output, is_lenient))
 }
 
 fn interval_total(call: &Call, value: Typed) -> Result<Typed> {
@@ -154,12 +154,20 @@ fn interval_total(call: &Call, value: Typed) -> Result<Typed> {
     Ok(whole_total(call, ticks(value), output)?.with_detail(detail))
 }
 
+/// A term of a total or a mean. A timestamp counts as its seconds since 1970.
+fn term(call: &Call, value: Typed) -> Result<Typed> {
+    match value.data_type {
+        DataType::Timestamp(_, Some(_)) => call.rules.cast(value, &Float64),
+        _ => call.rules.number(value, call.name),
+    }
+}
+
 fn sum(mut call: Call) -> Result<Typed> {
-    if is_interval(&call.arguments[0].data_type) {
-        let value = call.next();
+    let value = call.next();
+    if is_interval(&value.data_type) {
         return interval_total(&call, value);
     }
-    let value = call.rules.number(call.next(), call.name)?;
+    let value = term(&call, value)?;
     match value.data_type {
         Decimal128(precision, scale) => {
             Ok(narrowed(exact_total(&call, value)?, Decimal128((precision + 10).min(38), scale), is_lenient(&call)))
@@ -183,7 +191,7 @@ pub fn average(mut call: Call) -> Result<Typed> {
         let count = count_of(&call, ticks(value.repeat()?))?;
         return call.rules.arithmetic(Arithmetic::Divide, interval_total(&call, value)?, count);
     }
-    let value = call.rules.number(value, call.name)?;
+    let value = term(&call, value)?;
     let Decimal128(precision, scale) = value.data_type else {
         if !call.is_sliding {
             return floating_total(&call, value, average::avg_udaf());

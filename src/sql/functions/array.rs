@@ -33,7 +33,7 @@ pub const FUNCTIONS: &[Function] = &[
         Ok(call.apply(Int32, nested::size))
     }),
     scalar("get(array, index) - An array's element, from 0, or NULL outside the array.", 2..=2, |mut call| {
-        let element = call.array_at(0)?;
+        let element = call.typed_array_at(0)?;
         let arguments = call.rest_as(&[array_of(element.clone()), Int32])?;
         Ok(Typed::apply(Kernel::new("get", element, nested::element::<0>).lenient_if(true), arguments))
     }),
@@ -129,7 +129,7 @@ impl Call<'_> {
     /// Makes an int of a position, for the functions that take no wider type and no string.
     pub(super) fn position_at(&mut self, position: usize) -> Result<()> {
         match &self.arguments[position].data_type {
-            Null | Int8 | Int16 | Int32 => self.cast_at(position, &Int32),
+            Int8 | Int16 | Int32 => self.cast_at(position, &Int32),
             _ => bail!(
                 TypeMismatch,
                 "{} needs an int as a position, not {}.",

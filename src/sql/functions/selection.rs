@@ -19,7 +19,7 @@ use crate::sql::kernels::sort_key;
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::require_ordered;
 use crate::sql::typed::key::{from_key, key_of, normalized, ordering};
-use crate::values::types::{STRING, array_of};
+use crate::values::types::{STRING, array_of, timestamp};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
@@ -103,6 +103,9 @@ fn one_value(call: Call, grouped: Arc<AggregateUDF>, position: Position) -> Resu
 
 fn mode(mut call: Call) -> Result<Typed> {
     flag(&call)?;
+    if call.is_distinct {
+        bail!(InvalidStatement, "mode cannot have DISTINCT.");
+    }
     let (value, keys) = match (call.arguments.is_empty(), call.within_group.is_empty()) {
         (false, true) => (call.next(), Keys::LowestMode),
         (true, false) => {
@@ -147,8 +150,18 @@ fn collect_set(mut call: Call) -> Result<Typed> {
 fn listagg(call: Call) -> Result<Typed> {
     let mut call = call.or_default(1, Typed::null());
     let (value, keys) = (call.next(), std::mem::take(&mut call.within_group));
-    if call.is_distinct && keys.iter().any(|(key, _)| key.expr != value.expr) {
-        bail!(InvalidStatement, "With DISTINCT, {} can be ordered only by its value.", call.name);
+    let is_value = |key: &Typed| {
+        let has_own_text = !key.data_type.is_floating() && key.data_type != timestamp();
+        has_own_text
+            && call.rules.cast(key.clone(), &value.data_type).is_ok_and(|key| key.expr == value.expr)
+            && (key.data_type == value.data_type || value.data_type.is_string())
+    };
+    if call.is_distinct && !keys.iter().all(|(key, _)| is_value(key)) {
+        bail!(
+            InvalidStatement,
+            "With DISTINCT, {} can be ordered only by its value, and not if that is a float or a timestamp.",
+            call.name
+        );
     }
     keys.iter().try_for_each(|(key, _)| require_ordered(&key.data_type, "sorted"))?;
     let output = if value.data_type.is_binary() { Binary } else { STRING };

@@ -100,7 +100,7 @@ fn ranked(call: &mut Call) -> Result<(Typed, Wanted)> {
         counted if is_time(&counted) || is_interval(&counted) => (ticks(value), counted),
         _ => (value, Float64),
     };
-    let is_array = matches!(fractions.data_type, List(_));
+    let is_array = matches!(&fractions.data_type, List(element) if !element.data_type().is_string());
     let fractions = match is_array {
         true => call.rules.cast(fractions, &array_of(Float64))?,
         false => call.rules.coerce(fractions, &Float64, call.name)?,

@@ -9,7 +9,7 @@ use datafusion::logical_expr::{AggregateUDF, WindowUDF, cast};
 use super::{Build, Call, Function, Kind};
 use crate::error::{Result, bail};
 use crate::sql::kernels::frame_value::{FrameValue, Position};
-use crate::sql::typed::Typed;
+use crate::sql::typed::{Detail, Typed};
 
 const fn window(description: &'static str, arity: std::ops::RangeInclusive<usize>, build: Build) -> Function {
     Function::new(description, arity, Kind::Window(build))
@@ -71,6 +71,10 @@ pub fn frame_value(call: &Call, value: Typed, position: Position) -> Result<Type
 fn neighbour(call: Call, direction: i64) -> Result<Typed> {
     let mut call = call.or_default(1, Typed::constant(1)).or_default(2, Typed::null());
     let (value, ahead) = (call.next(), constant_int(&mut call)? * direction);
+    let [own, other] = [&value, &call.arguments[0]].map(|value| value.detail);
+    if matches!((own, other), (Detail::Interval(own), Detail::Interval(other)) if own != other) {
+        bail!(TypeMismatch, "The default of {} must be an interval with the fields of its value.", call.name);
+    }
     let (default, output, detail) = (call.next_as(&value.data_type)?, value.data_type.clone(), value.detail);
     let call = Call { ignores_nulls: call.ignores_nulls && ahead != 0, ..call };
     let shifted = |value: Typed, default: Typed| {

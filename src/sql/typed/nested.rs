@@ -54,6 +54,7 @@ impl Rules {
     pub fn subscript(self, value: Typed, index: Typed) -> Result<Typed> {
         match (&value.data_type, index.as_text()) {
             (Struct(_), Some(name)) => self.field(value, name),
+            (DataType::Null, _) => Ok(value),
             (List(_), _) if !index.data_type.is_integer() && !index.data_type.is_null() => {
                 bail!(TypeMismatch, "An array's index must be an integer, not {}.", index.type_name())
             }
@@ -76,7 +77,8 @@ impl Rules {
 
     /// The type in which a collection's elements or keys meet another value. Strings meet only strings.
     pub fn element_type(self, left: &DataType, right: &DataType, mixing: Mixing, what: &str) -> Result<DataType> {
-        match self.wider(left, right) {
+        // Here an integer and a float meet in a float, even in ANSI mode.
+        match (Self { ansi: false, ..self }).wider(left, right) {
             Some(common) if self.can_mix(left, right, mixing) => Ok(common),
             _ => {
                 bail!(TypeMismatch, "{what} cannot mix {} and {}. Cast one of them.", type_name(left), type_name(right))
