@@ -3,6 +3,7 @@
 //! They are nearly always the fewest that identify the value. The exceptions, such as 2.0E23 becoming
 //! 1.9999999999999998E23, show in Spark's text and in its casts to decimals.
 
+use std::f64::consts::LOG10_2;
 use std::num::Wrapping;
 
 use bigdecimal::num_bigint::BigInt;
@@ -66,7 +67,7 @@ impl Binary {
     fn fraction(&self) -> Option<(u64, i32)> {
         let (top, length) = (self.top(), self.odd.ilog2() as i32 + 1);
         let mantissa = self.odd as f64 / (1_u64 << (length - 1)) as f64;
-        let guess = ((mantissa - 1.5) * 0.289529654 + 0.176091259 + f64::from(top) * 0.301029995663981).floor() as i32;
+        let guess = ((mantissa - 1.5) * 0.289529654 + 0.176091259 + f64::from(top) * LOG10_2).floor() as i32;
         // Over ten to the `guess`, the value is `odd * value / unit`, and its neighbours begin `margin / unit` away.
         let (up, down) = ((-guess).max(0), guess.max(0));
         let twos = [up + self.power, down, up + top - self.precision - i32::from(length == 1)];
