@@ -50,11 +50,11 @@ pub fn crc32(batch: &Batch) -> Result<ArrayRef> {
     })
 }
 
-trait Algorithm: 'static {
+pub(super) trait Algorithm: 'static {
     fn hash(bytes: &[u8], seed: u64) -> u64;
 }
 
-struct Murmur3;
+pub(super) struct Murmur3;
 
 impl Algorithm for Murmur3 {
     /// Unlike the standard's, Spark's takes each byte after the last word as a signed word of its own.

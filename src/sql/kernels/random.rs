@@ -12,6 +12,7 @@ use datafusion::common::Result as DataFusionResult;
 use datafusion::logical_expr::{ColumnarValue, ScalarFunctionArgs, ScalarUDFImpl, Signature, Volatility};
 use parking_lot::Mutex;
 
+use super::hash::{Algorithm, Murmur3};
 use crate::error::Result;
 use crate::sql::limits;
 use crate::values::types::STRING;
@@ -25,8 +26,8 @@ pub struct Random {
 
 impl Random {
     pub fn new(seed: i64) -> Self {
-        let low = murmur3(seed, 0x3c07_4a61);
-        Self { state: u64::from(murmur3(seed, low)) << 32 | u64::from(low), spare_normal: None }
+        let low = Murmur3::hash(&seed.to_be_bytes(), 0x3c07_4a61);
+        Self { state: Murmur3::hash(&seed.to_be_bytes(), low) << 32 | low, spare_normal: None }
     }
 
     fn bits(&mut self, count: u32) -> u64 {
@@ -61,17 +62,6 @@ impl Random {
         const ALPHABET: &[u8; 62] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
         ALPHABET[(self.bits(32) as i32 % 62).unsigned_abs() as usize].into()
     }
-}
-
-/// The hash of a seed's bytes, the most significant first.
-fn murmur3(value: i64, seed: u32) -> u32 {
-    let words = [(value >> 32) as u32, value as u32].map(u32::swap_bytes);
-    let mixed = words.into_iter().fold(seed, |hash, word| {
-        let word = word.wrapping_mul(0xcc9e_2d51).rotate_left(15).wrapping_mul(0x1b87_3593);
-        (hash ^ word).rotate_left(13).wrapping_mul(5).wrapping_add(0xe654_6b64)
-    });
-    let steps = [(16, 0x85eb_ca6b), (13, 0xc2b2_ae35), (16, 1)];
-    steps.into_iter().fold(mixed ^ 8, |hash, (shift, factor)| (hash ^ hash >> shift).wrapping_mul(factor))
 }
 
 #[derive(Debug)]
