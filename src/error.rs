@@ -82,7 +82,7 @@ error_kinds! {
 impl ErrorKind {
     /// An error of this kind. The message names the object, states the fact and offers a next step.
     pub fn error(self, message: impl Into<String>) -> Error {
-        Error { kind: self, message: message.into() }
+        Error { kind: self, message: message.into(), is_placed: false }
     }
 }
 
@@ -98,6 +98,18 @@ pub(crate) use bail;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    is_placed: bool,
+}
+
+/// A position in a statement's text, counting characters from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Place {
+    pub const START: Self = Self { line: 1, column: 1 };
 }
 
 impl Error {
@@ -108,6 +120,20 @@ impl Error {
     /// The sentence without its class.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// Says where in the statement the cause is. The first place that is given is the most exact, and stays.
+    pub fn at(self, Place { line, column }: Place) -> Self {
+        if self.is_placed {
+            self
+        } else {
+            Self { is_placed: true, ..self.and(format!("(line {line}, column {column})")) }
+        }
+    }
+
+    /// Adds to the message.
+    pub fn and(self, more: impl fmt::Display) -> Self {
+        Self { message: format!("{} {more}", self.message), ..self }
     }
 
     /// `name` is spelled as the client sent it. PyHive's SQLAlchemy dialect recognises a missing

@@ -81,3 +81,19 @@ pub struct TableDefinition {
     pub comment: Option<String>,
     pub owner: String,
 }
+
+impl TableDefinition {
+    pub fn new(name: TableName, format: Format, location: String) -> Self {
+        Self {
+            name,
+            format,
+            location,
+            columns: Vec::new(),
+            partition_columns: Vec::new(),
+            options: BTreeMap::new(),
+            properties: BTreeMap::new(),
+            comment: None,
+            owner: String::new(),
+        }
+    }
+}

@@ -124,6 +124,17 @@ impl Catalog {
         }
     }
 
+    /// The table that a file or a folder holds, read with no options. A relative path is under the warehouse.
+    pub async fn files(&self, format: Format, location: &str) -> Result<Arc<Table>> {
+        let location = paths::parse_location(location, self.paths.warehouse())?.to_string_lossy().into_owned();
+        let name = TableName { database: format.name().to_owned(), table: location.clone() };
+        let mut definition = TableDefinition::new(name, format, location);
+        let mut reader = Reader::for_definition(&definition, &self.footers)?;
+        let listing = self.list(&definition).await?;
+        let notes = reader.complete(&mut definition, &listing.files).await?;
+        Ok(Arc::new(Table::new(definition, reader, Ok(listing), notes)))
+    }
+
     /// Stores a table over existing files. What the definition leaves open is read from them, once.
     pub async fn create_table(&self, mut definition: TableDefinition, if_not_exists: bool) -> Result<()> {
         let name = definition.name.clone();

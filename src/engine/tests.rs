@@ -1,9 +1,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 
-use async_trait::async_trait;
 use datafusion::arrow::array::{Int64Array, RecordBatch};
-use datafusion::catalog::TableProvider;
 use datafusion::common::tree_node::{TreeNode, TreeNodeRecursion};
 use datafusion::parquet::arrow::ArrowWriter;
 use datafusion::parquet::file::properties::WriterProperties;
@@ -36,13 +34,6 @@ impl JobEvents for LastSample {
     }
 }
 
-#[async_trait]
-impl sql::Tables for Fixture {
-    async fn table(&self, name: &TableName) -> Result<Arc<dyn TableProvider>> {
-        Ok(self.catalog.table(name).await?)
-    }
-}
-
 impl Fixture {
     /// The table `numbers` holds 0 to 99,999 in order, in 10 files of 10 row groups.
     async fn new() -> Self {
@@ -70,8 +61,14 @@ impl Fixture {
 
     async fn plan(&self, text: &str) -> Plan {
         let (temporary_views, time_zone) = (&BTreeMap::new(), "UTC".parse().unwrap());
-        let context =
-            sql::Context { tables: self, temporary_views, database: "default", user: "", time_zone, ansi: true };
+        let context = sql::Context {
+            tables: &self.catalog,
+            temporary_views,
+            database: "default",
+            user: "",
+            time_zone,
+            ansi: true,
+        };
         let Statement::Query(query) = sql::plan(text, &context).await.unwrap() else { panic!("not a query") };
         self.engine.plan(query.plan, time_zone).await.unwrap()
     }

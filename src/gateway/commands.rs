@@ -3,11 +3,8 @@
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use datafusion::arrow::array::RecordBatch;
-use datafusion::catalog::TableProvider;
 use datafusion::logical_expr::LogicalPlan;
-use tracing::warn;
 use uuid::Uuid;
 
 use super::answer::{self, cell};
@@ -34,15 +31,6 @@ impl Gateway {
     }
 }
 
-#[async_trait]
-impl sql::Tables for Reader<'_> {
-    async fn table(&self, name: &TableName) -> Result<Arc<dyn TableProvider>> {
-        let table = self.catalog().table(name).await?;
-        table.notes().iter().for_each(|note| warn!("{note}"));
-        Ok(table)
-    }
-}
-
 impl Reader<'_> {
     pub fn catalog(&self) -> &Catalog {
         &self.gateway.parts.catalog
@@ -51,7 +39,7 @@ impl Reader<'_> {
     pub fn sql_context(&self) -> sql::Context<'_> {
         let options = self.context.settings.options();
         sql::Context {
-            tables: self,
+            tables: self.catalog(),
             temporary_views: &self.context.temporary_views,
             database: &self.context.database,
             user: self.session.user(),

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use datafusion::catalog::TableProvider;
 use datafusion::logical_expr::LogicalPlan;
+use tracing::warn;
 
-use crate::catalog::TableName;
+use crate::catalog::{Catalog, Format, Table, TableName};
 use crate::error::Result;
 use crate::values::TimeZone;
 
@@ -15,6 +16,31 @@ use crate::values::TimeZone;
 pub trait Tables: Sync {
     /// The provider's schema has only the types of [`crate::values::types`].
     async fn table(&self, name: &TableName) -> Result<Arc<dyn TableProvider>>;
+
+    /// The table that a file or a folder holds.
+    async fn files(&self, format: Format, location: &str) -> Result<Arc<dyn TableProvider>>;
+
+    async fn names(&self, database: &str) -> Result<Vec<String>>;
+}
+
+#[async_trait]
+impl Tables for Catalog {
+    async fn table(&self, name: &TableName) -> Result<Arc<dyn TableProvider>> {
+        self.table(name).await.map(with_notes_logged)
+    }
+
+    async fn files(&self, format: Format, location: &str) -> Result<Arc<dyn TableProvider>> {
+        self.files(format, location).await.map(with_notes_logged)
+    }
+
+    async fn names(&self, database: &str) -> Result<Vec<String>> {
+        self.table_names(database).await
+    }
+}
+
+fn with_notes_logged(table: Arc<Table>) -> Arc<dyn TableProvider> {
+    table.notes().iter().for_each(|note| warn!("{note}"));
+    table
 }
 
 pub struct Context<'a> {

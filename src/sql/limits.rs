@@ -16,8 +16,6 @@ pub const DEPTH: Limit = Limit { most: 1_000, what: "levels of nested expression
 pub const CALL_DEPTH: Limit = Limit { most: 300, what: "levels of nested function calls" };
 pub const SUBQUERY_DEPTH: Limit = Limit { most: 8, what: "levels of subqueries inside expressions" };
 pub const CHAIN: Limit = Limit { most: 10_000, what: "terms in one chain of AND, OR or set operators" };
-pub const BACKTRACKING: Limit =
-    Limit { most: 20_000_000, what: "tokens, counting a subquery once for each way to read its parentheses" };
 pub const TYPE_DEPTH: Limit = Limit { most: 100, what: "levels in one nested type" };
 pub const PATTERN_DEPTH: Limit = Limit { most: 100, what: "levels of optional sections in one date pattern" };
 pub const TYPE_PARTS: Limit = Limit { most: 10_000, what: "fields in one computed type" };

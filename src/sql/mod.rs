@@ -1,18 +1,15 @@
 //! Spark SQL text to a logical plan.
 //!
-//! `lexer`, `dialect` and `syntax` make a syntax tree. `resolver` binds its names and builds
-//! DataFusion's plan from `functions` and `typed` expressions, which run on `kernels` wherever
-//! DataFusion's own answer would not be Spark's.
+//! `syntax` makes a tree. `resolver` binds its names and builds DataFusion's plan from `functions` and
+//! `typed` expressions, which run on `kernels` wherever DataFusion's own answer would not be Spark's.
 //!
 //! Invariant: a query gets Spark's answer or an error, never a different answer.
 
 pub mod command;
 mod context;
-pub mod data_type;
-mod dialect;
+mod data_type;
 mod functions;
 mod kernels;
-pub mod lexer;
 mod limits;
 mod names;
 mod range;
@@ -24,4 +21,4 @@ pub use command::{Statement, plan};
 pub use context::{Context, Query, Tables, View};
 pub use functions::{Function, functions};
 pub use names::{CATALOG, KEYWORDS, check_catalog};
-pub use resolver::{plan_query, plan_view};
+pub use resolver::plan_view;

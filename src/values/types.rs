@@ -25,6 +25,17 @@ pub fn map_of(key: DataType, value: DataType) -> DataType {
     DataType::Map(Arc::new(Field::new_struct("entries", pair, false)), false)
 }
 
+pub fn struct_of(fields: impl IntoIterator<Item = (String, DataType)>) -> DataType {
+    DataType::Struct(fields.into_iter().map(|(name, data_type)| Field::new(name, data_type, true)).collect())
+}
+
+/// The key and value types of a map.
+pub fn map_parts(data_type: &DataType) -> Option<(&DataType, &DataType)> {
+    let DataType::Map(entries, _) = data_type else { return None };
+    let DataType::Struct(pair) = entries.data_type() else { return None };
+    Some((pair[0].data_type(), pair[1].data_type()))
+}
+
 /// Names of columns and fields ignore case.
 pub fn same_name(left: &str, right: &str) -> bool {
     left.eq_ignore_ascii_case(right)

@@ -11,7 +11,6 @@ use std::sync::Arc;
 
 use datafusion::arrow::array::{ArrayRef, Int32Array, RecordBatch};
 use datafusion::arrow::util::display::{ArrayFormatter, FormatOptions};
-use datafusion::catalog::TableProvider;
 use datafusion::parquet::arrow::ArrowWriter;
 use datafusion::parquet::file::properties::WriterProperties;
 use datafusion::prelude::{DataFrame, SessionConfig, SessionContext};
@@ -122,8 +121,14 @@ impl Fixture {
 
     async fn frame(&self, sql: &str) -> Result<DataFrame> {
         let (temporary_views, time_zone) = (&Default::default(), "Europe/Berlin".parse().unwrap());
-        let context =
-            sql::Context { tables: self, temporary_views, database: "default", user: "", time_zone, ansi: true };
+        let context = sql::Context {
+            tables: &self.catalog,
+            temporary_views,
+            database: "default",
+            user: "",
+            time_zone,
+            ansi: true,
+        };
         let sql::Statement::Query(query) = sql::plan(sql, &context).await? else { panic!("not a query") };
         let config =
             SessionConfig::new().with_target_partitions(2).set_str("datafusion.execution.time_zone", "Europe/Berlin");
@@ -143,13 +148,6 @@ impl Fixture {
             rows.extend((0..batch.num_rows()).map(row));
         }
         Ok(rows)
-    }
-}
-
-#[async_trait::async_trait]
-impl sql::Tables for Fixture {
-    async fn table(&self, name: &TableName) -> Result<Arc<dyn TableProvider>> {
-        Ok(self.catalog.table(name).await?)
     }
 }
 

@@ -1,13 +1,9 @@
 //! `USE`, `CREATE` and `DROP`.
 
-use std::collections::BTreeMap;
-
-use sqlparser::tokenizer::Token;
-
 use super::Command;
-use super::cursor::Cursor;
 use crate::catalog::{Column, Database, Format, TableDefinition, TableName};
 use crate::error::{ErrorKind, Result, bail};
+use crate::sql::syntax::Cursor;
 use crate::sql::{CATALOG, Context, View, plan_view};
 
 pub(super) const DATABASE: &[&str] = &["DATABASE", "SCHEMA", "NAMESPACE"];
@@ -42,27 +38,28 @@ pub(super) fn drop(cursor: &mut Cursor<'_>) -> Result<Command> {
             cascade: cursor.take_one_of(&["CASCADE", "RESTRICT"]) == Some("CASCADE"),
         })
     } else if cursor.take("TABLE") {
-        let (if_exists, name) = (cursor.take("IF EXISTS"), cursor.name()?);
+        let (if_exists, name) = (cursor.take("IF EXISTS"), cursor.table_name()?);
         // There is no trash to skip, and an external table's files stay either way.
         cursor.take("PURGE");
         Ok(Command::DropTable { name, if_exists })
     } else if cursor.take("VIEW") {
-        Ok(Command::DropView { if_exists: cursor.take("IF EXISTS"), name: cursor.name()? })
+        Ok(Command::DropView { if_exists: cursor.take("IF EXISTS"), name: cursor.table_name()? })
     } else {
         Err(cursor.unsupported())
     }
 }
 
 fn comment(cursor: &mut Cursor<'_>) -> Result<Option<String>> {
-    cursor.take("COMMENT").then(|| cursor.string()).transpose()
+    cursor.after("COMMENT", Cursor::string)
 }
 
 async fn create_temporary_view(cursor: &mut Cursor<'_>, context: &Context<'_>, replace: bool) -> Result<Command> {
     let name = cursor.identifier()?;
-    if cursor.sees_token(&Token::Period) {
+    if cursor.sees(".") {
         bail!(InvalidStatement, "A temporary view belongs to no database, so its name has one part.");
     }
-    let column_names = cursor.list(|cursor| cursor.identifier().and_then(|name| comment(cursor).map(|_| name)))?;
+    let column_names =
+        cursor.optional_list(|cursor| cursor.identifier().and_then(|name| comment(cursor).map(|_| name)))?;
     comment(cursor)?;
     if cursor.sees("USING") {
         bail!(Unsupported, "A temporary view over files is not supported. Use CREATE TABLE ... USING ... LOCATION.");
@@ -90,7 +87,7 @@ fn create_database(cursor: &mut Cursor<'_>) -> Result<Command> {
 }
 
 fn column(cursor: &mut Cursor<'_>, name: String) -> Result<Column> {
-    let data_type = cursor.data_type()?;
+    let data_type = cursor.data_type()?.data_type;
     // As in Spark, the columns of files are nullable whatever is declared.
     cursor.take("NOT NULL");
     Ok(Column { name, data_type, comment: comment(cursor)? })
@@ -99,18 +96,10 @@ fn column(cursor: &mut Cursor<'_>, name: String) -> Result<Column> {
 fn create_table(cursor: &mut Cursor<'_>, context: &Context<'_>) -> Result<Command> {
     const CLAUSES: &[&str] =
         &["USING", "STORED AS", "OPTIONS", "PARTITIONED BY", "LOCATION", "COMMENT", "TBLPROPERTIES"];
-    let (if_not_exists, name) = (cursor.take("IF NOT EXISTS"), cursor.name()?);
-    let mut table = TableDefinition {
-        name: TableName::new(name.database.as_deref().unwrap_or(context.database), &name.name),
-        format: Format::Parquet,
-        location: String::new(),
-        columns: cursor.list(|cursor| cursor.identifier().and_then(|name| column(cursor, name)))?,
-        partition_columns: Vec::new(),
-        options: BTreeMap::new(),
-        properties: BTreeMap::new(),
-        comment: None,
-        owner: String::new(),
-    };
+    let (if_not_exists, name) = (cursor.take("IF NOT EXISTS"), cursor.table_name()?);
+    let name = TableName::new(name.database.as_deref().unwrap_or(context.database), &name.name);
+    let mut table = TableDefinition::new(name, Format::Parquet, String::new());
+    table.columns = cursor.optional_list(|cursor| cursor.identifier().and_then(|name| column(cursor, name)))?;
     while let Some(clause) = cursor.take_one_of(CLAUSES) {
         match clause {
             "USING" | "STORED AS" => {
@@ -150,7 +139,7 @@ fn create_table(cursor: &mut Cursor<'_>, context: &Context<'_>) -> Result<Comman
 /// Either Hive's `name type`, which adds a column, or Spark's bare name, which moves one to the end.
 fn partition_column(cursor: &mut Cursor<'_>, columns: &mut Vec<Column>) -> Result<String> {
     let name = cursor.identifier()?;
-    let column = if cursor.sees_token(&Token::Comma) || cursor.sees_token(&Token::RParen) {
+    let column = if cursor.sees_one_of(0, &[",", ")"]) {
         let Some(position) = columns.iter().position(|column| column.name.eq_ignore_ascii_case(&name)) else {
             bail!(ColumnNotFound, "The partition column {name} is not in the table's list of columns.");
         };

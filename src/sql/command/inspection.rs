@@ -1,12 +1,10 @@
 //! `SHOW`, `DESCRIBE` and `EXPLAIN`.
 
-use sqlparser::tokenizer::Token;
-
-use super::cursor::Cursor;
 use super::definitions::DATABASE;
 use super::{Command, Describe, Explain, Listing, Name, Show};
 use crate::error::{Result, bail};
 use crate::sql::Context;
+use crate::sql::syntax::Cursor;
 
 pub(super) fn show(cursor: &mut Cursor<'_>) -> Result<Show> {
     Ok(if cursor.take_one_of(&["DATABASES", "SCHEMAS", "NAMESPACES"]).is_some() {
@@ -18,7 +16,7 @@ pub(super) fn show(cursor: &mut Cursor<'_>) -> Result<Show> {
     } else if cursor.take("VIEWS") {
         Show::Views(listing(cursor)?)
     } else if cursor.take_one_of(&["COLUMNS IN", "COLUMNS FROM"]).is_some() {
-        let name = cursor.name()?;
+        let name = cursor.table_name()?;
         Show::Columns(Name { database: database(cursor)?.or(name.database), ..name })
     } else if cursor.take_one_of(&["FUNCTIONS", "ALL FUNCTIONS", "SYSTEM FUNCTIONS"]).is_some() {
         // Every function is built in, and so is in every database.
@@ -52,13 +50,11 @@ fn listing(cursor: &mut Cursor<'_>) -> Result<Listing> {
 pub(super) async fn describe(cursor: &mut Cursor<'_>, context: &Context<'_>) -> Result<Describe> {
     const EXTENDED: &[&str] = &["EXTENDED", "FORMATTED"];
     // pandas asks whether its text names a table by describing it, and a query must not pass for one.
-    if cursor.sees_token(&Token::LParen)
-        || (cursor.left() > 1 && ["SELECT", "WITH", "VALUES"].iter().any(|it| cursor.sees(it)))
-    {
+    if cursor.sees("(") || (cursor.peek(1).is_some() && cursor.sees_one_of(0, &["SELECT", "WITH", "VALUES"])) {
         bail!(Syntax, "DESCRIBE takes a table's name. For a query, write DESCRIBE QUERY and then the query.");
     }
-    if cursor.left() > 1 && cursor.take("QUERY") {
-        return Ok(Describe::Query(cursor.query(context).await?));
+    if cursor.peek(1).is_some() && cursor.take("QUERY") {
+        return Ok(Describe::Query(cursor.planned_query(context).await?));
     }
     if cursor.take_before_name(DATABASE) {
         return Ok(Describe::Database { extended: cursor.take_before_name(EXTENDED), name: cursor.database_name()? });
@@ -68,7 +64,7 @@ pub(super) async fn describe(cursor: &mut Cursor<'_>, context: &Context<'_>) -> 
         return Ok(Describe::Function(cursor.identifier()?));
     }
     cursor.take_before_name(&["TABLE"]);
-    let (extended, name) = (cursor.take_before_name(EXTENDED), cursor.name()?);
+    let (extended, name) = (cursor.take_before_name(EXTENDED), cursor.table_name()?);
     if cursor.is_at_end() {
         return Ok(Describe::Table { name, extended });
     }
@@ -82,5 +78,5 @@ pub(super) async fn explain(cursor: &mut Cursor<'_>, context: &Context<'_>) -> R
         _ if cursor.sees("CODEGEN") => return Err(cursor.unsupported()),
         _ => Explain::Physical,
     };
-    Ok(Command::Explain(mode, cursor.query(context).await?))
+    Ok(Command::Explain(mode, cursor.planned_query(context).await?))
 }

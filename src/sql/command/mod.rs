@@ -1,14 +1,14 @@
 //! The statements that are not queries, as plain data, and their parsers.
 
-mod cursor;
+mod clauses;
 mod definitions;
 mod inspection;
 mod settings;
 
 use std::fmt;
 
-use self::cursor::Cursor;
-use super::{Context, Query, View, lexer};
+use super::syntax::Cursor;
+use super::{Context, Query, View};
 use crate::catalog::{Database, TableDefinition};
 use crate::error::{Error, ErrorKind, Result, bail};
 
@@ -126,7 +126,7 @@ pub async fn plan(text: &str, context: &Context<'_>) -> Result<Statement> {
     if let Some(command) = settings::parse(text)? {
         return Ok(Statement::Command(command));
     }
-    let mut cursor = Cursor::new(text, lexer::tokenize(text)?);
+    let mut cursor = Cursor::new(text)?;
     if cursor.is_at_end() {
         bail!(Syntax, "The statement is empty.");
     }
@@ -142,7 +142,7 @@ pub async fn plan(text: &str, context: &Context<'_>) -> Result<Statement> {
         }
         Some("CREATE") => definitions::create(&mut cursor, context).await?,
         Some(_) => definitions::drop(&mut cursor)?,
-        None => return Ok(Statement::Query(cursor.query(context).await?)),
+        None => return Ok(Statement::Query(cursor.planned_query(context).await?)),
     };
     cursor.expect_end()?;
     Ok(Statement::Command(command))

@@ -1,22 +1,22 @@
 //! `SET` and `RESET`. A value is the rest of the text as it stands, so these are not read as tokens.
 
 use super::Command;
-use super::cursor::Cursor;
 use crate::error::{Result, bail};
 use crate::settings::TIME_ZONE;
-use crate::sql::{check_catalog, lexer};
+use crate::sql::check_catalog;
+use crate::sql::syntax::{Cursor, skip_blanks};
 
 /// `None` if `text` is another statement.
 pub(super) fn parse(text: &str) -> Result<Option<Command>> {
-    let text = lexer::skip_blanks(text)?;
+    let text = skip_blanks(text)?;
     let (verb, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()));
     let is_reset = verb.eq_ignore_ascii_case("RESET");
     if !is_reset && !verb.eq_ignore_ascii_case("SET") {
         return Ok(None);
     }
-    let (key, rest) = split_key(lexer::skip_blanks(rest)?);
-    let rest = lexer::skip_blanks(rest)?.trim_end_matches(|c: char| c == ';' || c.is_whitespace());
-    let is_all = lexer::skip_blanks(rest.trim_start_matches(';'))?.is_empty();
+    let (key, rest) = split_key(skip_blanks(rest)?);
+    let rest = skip_blanks(rest)?.trim_end_matches(|c: char| c == ';' || c.is_whitespace());
+    let is_all = skip_blanks(rest.trim_start_matches(';'))?.is_empty();
     Ok(Some(match (key, rest.strip_prefix('=')) {
         _ if is_reset && is_all => Command::Reset((!key.is_empty()).then(|| key.to_owned())),
         _ if is_reset => bail!(Syntax, "RESET takes one key, or none."),
@@ -27,7 +27,7 @@ pub(super) fn parse(text: &str) -> Result<Option<Command>> {
         (_, Some(value)) => {
             Command::Set { key: key.to_owned(), value: unquoted(value.trim()).unwrap_or(value.trim()).to_owned() }
         }
-        (_, None) => in_words(Cursor::new(text, lexer::tokenize(text)?))?,
+        (_, None) => in_words(Cursor::new(text)?)?,
     }))
 }
 

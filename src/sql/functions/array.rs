@@ -113,7 +113,7 @@ impl Call<'_> {
     }
 
     /// As [`Self::array_at`], for the functions that take no plain NULL.
-    fn typed_array_at(&self, position: usize) -> Result<DataType> {
+    pub(super) fn typed_array_at(&self, position: usize) -> Result<DataType> {
         match &self.arguments[position].data_type {
             List(element) => Ok(element.data_type().clone()),
             _ => self.mismatch(&self.arguments[position]),

@@ -1,15 +1,11 @@
-//! Functions on maps and structs, those that also take an array, and `range`.
-
-use std::sync::Arc;
+//! Functions on maps and structs, and those that also take an array.
 
 use datafusion::arrow::datatypes::DataType::{self, Boolean, Int32, List, Null};
-use datafusion::catalog::TableProvider;
 
 use super::{Call, Function, Kind, MANY, scalar};
 use crate::error::{Result, bail};
 use crate::sql::data_type::{map_parts, struct_of};
 use crate::sql::kernels::{Kernel, map, nested};
-use crate::sql::range::Range;
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::{parts, require_ordered};
 use crate::sql::typed::nested::{Mixing, structure};
@@ -49,19 +45,7 @@ pub const FUNCTIONS: &[Function] = &[
     scalar("cardinality(collection) - The same as `size`.", 1..=1, size),
     scalar("element_at(collection, index) - An array's element, from 1 or from -1, or a map's value.", 2..=2, element),
     scalar("try_element_at(collection, index) - As `element_at`, but NULL outside the array.", 2..=2, element),
-    Function::new("range([start, ]end[, step[, partitions]]) - A table whose column `id` counts up to `end`.", 1..=4,
-        Kind::Table(range)),
 ];
-
-/// The number of partitions is only a hint, and the session's parallelism is used instead.
-fn range(arguments: &[i64]) -> Result<Arc<dyn TableProvider>> {
-    Ok(Arc::new(match *arguments {
-        [start, end, step] | [start, end, step, 1..=i64::MAX] => Range::new(start, end, step)?,
-        [start, end] => Range::new(start, end, 1)?,
-        [end] => Range::new(0, end, 1)?,
-        _ => bail!(InvalidValue, "range needs at least one partition."),
-    }))
-}
 
 fn pairs(call: Call) -> Result<(Vec<Typed>, Vec<Typed>)> {
     if call.arguments.len() % 2 == 1 {

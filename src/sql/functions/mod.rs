@@ -12,12 +12,14 @@ mod datetime;
 mod encoding;
 mod format;
 mod hash;
+mod higher_order;
 mod interval;
-pub(super) mod json;
+mod json;
 mod math;
 mod random;
 mod records;
 mod rounding;
+mod rows;
 mod search;
 mod selection;
 mod session;
@@ -33,7 +35,9 @@ use datafusion::arrow::datatypes::DataType;
 use datafusion::catalog::TableProvider;
 use datafusion::logical_expr::{Expr, ScalarUDF, WindowFunctionDefinition};
 
+pub(super) use self::rows::{Arrays, array_of_values};
 use super::kernels::{Kernel, Run};
+use super::typed::lambda::Lambda;
 use super::typed::{Rules, Typed, expressions};
 use crate::error::{Result, bail};
 
@@ -58,9 +62,11 @@ const FAMILIES: &[(&str, &[Function])] = &[
     ("Dates and times", datetime::FUNCTIONS),
     ("Intervals", interval::FUNCTIONS),
     ("Arrays", array::FUNCTIONS),
-    ("Maps, structs and tables", collection::FUNCTIONS),
     ("JSON", json::FUNCTIONS),
     ("CSV", csv::FUNCTIONS),
+    ("Maps and structs", collection::FUNCTIONS),
+    ("With lambdas", higher_order::FUNCTIONS),
+    ("Generators and tables", rows::FUNCTIONS),
     ("The session", session::FUNCTIONS),
 ];
 
@@ -73,6 +79,8 @@ pub struct Function {
     pub description: &'static str,
     arity: RangeInclusive<usize>,
     pub(super) kind: Kind,
+    /// How many of its arguments are values. The rest are lambdas.
+    pub(super) values: usize,
     pub(super) can_ignore_nulls: bool,
     pub(super) can_be_ordered: bool,
 }
@@ -83,8 +91,9 @@ pub(super) enum Kind {
     /// Also a window function, when it has an OVER clause.
     Aggregate(Build),
     Window(Build),
-    /// `struct`, which takes its fields' names from the syntax of its arguments.
+    /// `struct`, which the parser reads itself, since its arguments can have names.
     Struct,
+    Generator(fn(Call) -> Result<Arrays>),
     Table(fn(&[i64]) -> Result<Arc<dyn TableProvider>>),
 }
 
@@ -115,6 +124,7 @@ impl Function {
             description,
             arity,
             kind,
+            values: MANY,
             can_ignore_nulls: false,
             can_be_ordered: false,
         }
@@ -177,7 +187,12 @@ pub(super) struct Call<'a> {
     pub is_sliding: bool,
     /// Returns a reference to the result.
     pub set_aside: &'a dyn Fn(OverRows) -> Result<Expr>,
+    pub lambda_count: usize,
+    pub lambda: &'a ResolveLambda<'a>,
 }
+
+/// Takes a lambda's position among the lambdas, the types of its parameters, and how many of them it must name.
+type ResolveLambda<'a> = dyn Fn(usize, &[DataType], usize) -> Result<Lambda> + 'a;
 
 impl Call<'_> {
     /// Takes the first of the remaining arguments.

@@ -19,9 +19,11 @@ pub mod fold;
 pub mod format;
 pub mod frame_value;
 pub mod hash;
+pub mod higher_order;
 pub mod interval;
 pub mod interval_text;
 pub mod json;
+pub mod lambda;
 pub mod map;
 pub mod members;
 pub mod nested;
@@ -38,7 +40,7 @@ pub mod time_units;
 pub mod url;
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use datafusion::arrow::array::{
     Array, ArrayAccessor, ArrayRef, AsArray, BooleanArray, PrimitiveArray, PrimitiveBuilder, StringViewArray,
@@ -47,11 +49,12 @@ use datafusion::arrow::array::{
 use datafusion::arrow::buffer::NullBuffer;
 use datafusion::arrow::compute::take;
 use datafusion::arrow::datatypes::{ArrowPrimitiveType, DataType};
+use datafusion::common::tree_node::{TreeNode, TreeNodeRecursion};
 use datafusion::common::{Result as DataFusionResult, ScalarValue};
 use datafusion::logical_expr::{ColumnarValue, Expr, ScalarFunctionArgs, ScalarUDFImpl, Signature, Volatility};
 
 use super::limits;
-use crate::error::{Error, Result};
+use crate::error::{Error, Place, Result};
 use crate::values::TimeZone;
 use crate::values::types::type_name;
 
@@ -66,13 +69,32 @@ pub struct Kernel {
     run: Run,
     rejects_values: bool,
     is_lenient: bool,
+    /// Where the statement asks for it, for errors.
+    place: OnceLock<Place>,
+}
+
+/// Marks the kernels that one piece of syntax added. Those of its operands have their places already.
+pub fn mark_place(expr: &Expr, place: Place) {
+    fn mark(expr: &Expr, place: Place, levels: usize) {
+        let kernel =
+            if let Expr::ScalarFunction(call) = expr { call.func.inner().downcast_ref::<Kernel>() } else { None };
+        if levels > 0 && kernel.is_none_or(|kernel| kernel.place.set(place).is_ok()) {
+            let mark_child = |child: &Expr| {
+                mark(child, place, levels - 1);
+                Ok(TreeNodeRecursion::Continue)
+            };
+            expr.apply_children(mark_child).expect("the visit has no errors");
+        }
+    }
+    // No rule nests its own kernels deeper, and without a bound a deep expression would take quadratic time.
+    mark(expr, place, 4);
 }
 
 impl Kernel {
     pub fn new(name: &str, output: DataType, run: Run) -> Self {
         let name = format!("{name}<{}>", type_name(&output));
         let signature = Signature::user_defined(Volatility::Immutable);
-        Self { name, output, signature, run, rejects_values: false, is_lenient: false }
+        Self { name, output, signature, run, rejects_values: false, is_lenient: false, place: OnceLock::new() }
     }
 
     /// For a kernel that calls [`Batch::reject`]: whether a rejected row is NULL or fails the statement.
@@ -152,7 +174,8 @@ impl ScalarUDFImpl for Kernel {
     }
 
     fn invoke_with_args(&self, call: ScalarFunctionArgs) -> DataFusionResult<ColumnarValue> {
-        Ok(self.evaluate(&call.args, call.number_rows)?)
+        let placed = |error: Error| self.place.get().into_iter().fold(error, |error, place| error.at(*place));
+        Ok(self.evaluate(&call.args, call.number_rows).map_err(placed)?)
     }
 }
 

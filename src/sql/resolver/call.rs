@@ -1,104 +1,101 @@
 //! Function calls. An aggregate or a window call is set aside for its query block to compute.
 
 use datafusion::arrow::compute::SortOptions;
+use datafusion::arrow::datatypes::DataType;
 use datafusion::logical_expr::expr::{AggregateFunction, NullTreatment};
 use datafusion::logical_expr::{Expr, WindowFunctionDefinition};
-use sqlparser::ast::{
-    self, DuplicateTreatment, FunctionArg, FunctionArgExpr, FunctionArgumentList, FunctionArguments, ObjectName,
-};
 
-use super::label::own_name;
-use super::scope::{Calls, Scope, suggestion};
-use super::sources::{parts, spelling};
+use super::scope::{Calls, Column, Scope, with_suggestion};
+use super::subquery::has_subquery;
 use super::window::Window;
-use super::{Resolver, excerpt, reference, refuse};
-use crate::error::{Result, bail};
+use super::{Resolver, reference, refuse};
+use crate::error::{ErrorKind, Result, bail};
 use crate::sql::functions::{self, Call, Function, Kind, OverRows, functions};
-use crate::sql::lexer::place;
+use crate::sql::syntax::tree::{self, Dotted, Form, Item, Name};
+use crate::sql::typed::lambda::Lambda;
 use crate::sql::typed::nested::{check_size, structure};
 use crate::sql::typed::{Typed, contains};
+use crate::values::types::same_name;
 
-pub fn find_function(name: &ObjectName) -> Result<&'static Function> {
-    let spelled = spelling(parts(name));
-    if let Some(function) = functions::find(&spelled.to_ascii_lowercase()) {
-        return Ok(function);
-    }
-    let at = parts(name).first().map(|first| place(first.span.start)).unwrap_or_default();
-    let hint = suggestion(&spelled, functions().iter().map(|function| function.name.to_owned()));
-    bail!(FunctionNotFound, "Tailgate has no function {spelled} ({at}).{hint} SHOW FUNCTIONS lists those it has.")
-}
-
-pub fn positional(argument: &FunctionArg) -> Result<&ast::Expr> {
-    match argument {
-        FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => Ok(expr),
-        other => bail!(Unsupported, "The argument {} is not supported here.", excerpt(other)),
-    }
+pub fn find_function(name: &[Name]) -> Result<&'static Function> {
+    let spelled = Dotted(name).to_string();
+    let lower = spelled.to_ascii_lowercase();
+    functions::find(lower.trim_start_matches("system.").trim_start_matches("builtin.")).ok_or_else(|| {
+        let error = ErrorKind::FunctionNotFound.error(format!("Tailgate has no function {spelled}."));
+        let error = with_suggestion(error, &spelled, functions().iter().map(|function| function.name.to_owned()));
+        error.and("SHOW FUNCTIONS lists those it has.").at(name[0].place)
+    })
 }
 
 impl Resolver<'_> {
-    pub(super) fn call(&self, syntax: &ast::Function, scope: &Scope) -> Result<Typed> {
-        let ast::Function { name, uses_odbc_syntax, parameters, args, filter, null_treatment, over, within_group } =
-            syntax;
-        let function = find_function(name)?;
-        let (FunctionArguments::List(list), FunctionArguments::None, false) = (args, parameters, uses_odbc_syntax)
-        else {
-            bail!(Unsupported, "This form of a call of {} is not supported.", function.name);
-        };
-        let FunctionArgumentList { duplicate_treatment, args, clauses } = list;
-        let is_distinct = *duplicate_treatment == Some(DuplicateTreatment::Distinct);
+    pub(super) fn call(&self, syntax: &tree::Call, scope: &Scope) -> Result<Typed> {
+        let (function, is_distinct, over) = (find_function(&syntax.name)?, syntax.is_distinct, &syntax.over);
         let is_aggregate = matches!(function.kind, Kind::Aggregate(_));
         refuse([
-            (!within_group.is_empty() && !function.can_be_ordered, "WITHIN GROUP"),
-            (!clauses.is_empty(), "A clause among a function's arguments"),
+            (!syntax.within_group.is_empty() && !function.can_be_ordered, "WITHIN GROUP on this function"),
             (is_distinct && (!is_aggregate || over.is_some()), "DISTINCT in this function"),
-            (filter.is_some() && (!is_aggregate || over.is_some()), "FILTER on this function"),
-            (null_treatment.is_some() && !function.can_ignore_nulls, "IGNORE NULLS or RESPECT NULLS on this function"),
+            (syntax.filter.is_some() && !is_aggregate, "FILTER on this function"),
+            (
+                syntax.ignores_nulls.is_some() && !function.can_ignore_nulls,
+                "IGNORE NULLS or RESPECT NULLS on this function",
+            ),
         ])?;
         let (build, calls, inner) = match (function.kind, over) {
-            (Kind::Struct, None) => return self.struct_call(args, scope),
             (Kind::Scalar(build), None) => (build, None, *scope),
             (Kind::Aggregate(build), None) => {
-                let aliases = if scope.preferred.is_empty() { &[] } else { scope.preferred };
-                let clause = "an aggregate function";
-                (
-                    build,
-                    Some(scope.aggregates),
-                    Scope { clause, preferred: &[], aliases, aggregates: None, windows: None, ..*scope },
-                )
+                let (clause, aliases) = ("an aggregate function", scope.preferred);
+                let inner = Scope {
+                    clause,
+                    parameters: &[],
+                    preferred: &[],
+                    aliases,
+                    aggregates: None,
+                    windows: None,
+                    ..*scope
+                };
+                (build, Some(scope.aggregates), inner)
             }
-            (Kind::Aggregate(build) | Kind::Window(build), Some(_)) => {
-                (build, Some(scope.windows), Scope { clause: "a window function", windows: None, ..*scope })
-            }
+            (Kind::Aggregate(build) | Kind::Window(build), Some(_)) => (
+                build,
+                Some(scope.windows),
+                Scope { clause: "a window function", parameters: &[], windows: None, ..*scope },
+            ),
             (Kind::Window(_), None) => bail!(InvalidStatement, "{} needs an OVER clause.", function.name),
             (Kind::Table(_), _) => bail!(InvalidStatement, "{} is a table, and belongs in FROM.", function.name),
-            (_, Some(_)) => bail!(InvalidStatement, "{} is not a window function.", function.name),
+            (Kind::Generator(_), _) => {
+                bail!(
+                    InvalidStatement,
+                    "{} gives rows, so it must be a whole item of a select list, or in FROM.",
+                    function.name
+                )
+            }
+            (Kind::Scalar(_) | Kind::Struct, _) => {
+                bail!(InvalidStatement, "{} is not a window function.", function.name)
+            }
         };
         if let Some(None) = calls {
             bail!(InvalidStatement, "{} cannot be used in {}.", function.name, scope.clause);
         }
-        let arguments = match &args[..] {
-            [FunctionArg::Unnamed(FunctionArgExpr::Wildcard)] if function.name == "count" && !is_distinct => {
+        let (values, lambdas) = syntax.arguments.split_at(function.values.min(syntax.arguments.len()));
+        let arguments = match values {
+            [tree::Expr { form: Form::Star(star), .. }] if function.name == "count" && !is_distinct => {
+                refuse([(!star.prefix.is_empty(), "count(table.*)")])?;
                 vec![Typed::constant(1_i64)]
             }
-            _ => self.arguments(args, &inner)?.into_iter().map(|(_, value)| value).collect(),
+            _ => self.arguments(values, &inner)?,
         };
-        let filter = filter.as_ref().map(|filter| self.condition(filter, &inner)).transpose()?;
+        function.check_arity(arguments.len() + lambdas.len())?;
+        let filter = syntax.filter.as_ref().map(|filter| self.condition(filter, &inner)).transpose()?;
+        let filter =
+            filter.into_iter().chain(scope.pivot.map(|it| it.condition.clone())).reduce(Expr::and).map(Box::new);
         let window = over.as_ref().map(|over| self.window(over, function, &inner)).transpose()?;
         let set_aside = |OverRows { function: computed, arguments, is_distinct, ignores_nulls }| {
-            let nulls = ignores_nulls.then_some(NullTreatment::IgnoreNulls);
+            let (nulls, filter) = (ignores_nulls.then_some(NullTreatment::IgnoreNulls), filter.clone());
             let call = match (&window, computed) {
-                (Some(window), computed) => window.call(computed, arguments, nulls),
-                (None, WindowFunctionDefinition::AggregateUDF(computed)) => {
-                    let filter = filter.clone().map(Box::new);
-                    Expr::AggregateFunction(AggregateFunction::new_udf(
-                        computed,
-                        arguments,
-                        is_distinct,
-                        filter,
-                        Vec::new(),
-                        nulls,
-                    ))
-                }
+                (Some(window), computed) => window.call(computed, arguments, filter, nulls),
+                (None, WindowFunctionDefinition::AggregateUDF(computed)) => Expr::AggregateFunction(
+                    AggregateFunction::new_udf(computed, arguments, is_distinct, filter, Vec::new(), nulls),
+                ),
                 (None, _) => bail!(Internal, "{} has no window.", function.name),
             };
             refuse([
@@ -108,31 +105,30 @@ impl Resolver<'_> {
             let Some(Some(calls)) = calls else { bail!(Internal, "{} is not computed over rows.", function.name) };
             Ok(self.set_aside(call, function.name, calls))
         };
-        function.check_arity(arguments.len())?;
-        let ignores_nulls = *null_treatment == Some(ast::NullTreatment::IgnoreNulls);
-        let within_group = within_group.iter().map(|key| {
-            let descending = key.options.asc == Some(false);
-            let options = SortOptions { descending, nulls_first: key.options.nulls_first.unwrap_or(!descending) };
-            Ok((self.expression(&key.expr, &inner)?, options))
+        let within_group = syntax.within_group.iter().map(|key| {
+            let options = SortOptions { descending: key.is_descending, nulls_first: key.has_nulls_first };
+            Ok((self.expression(&key.value, &inner)?, options))
         });
-        let call = Call {
+        let ignores_nulls = syntax.ignores_nulls == Some(true) || scope.pivot.is_some_and(|it| it.ignores_nulls);
+        let result = build(Call {
             within_group: within_group.collect::<Result<_>>()?,
             is_distinct,
-            ignores_nulls,
+            ignores_nulls: ignores_nulls && function.can_ignore_nulls,
             is_windowed: over.is_some(),
             is_sliding: window.as_ref().is_some_and(Window::is_sliding),
             set_aside: &set_aside,
+            lambda_count: lambdas.len(),
+            lambda: &|index, types, least| self.lambda(&lambdas[index], types, least, scope),
             ..self.plain_call(function, arguments)
-        };
-        let result = build(call)?;
+        })?;
         check_size(&result.data_type)?;
-        if args.len() <= 1 && contains(&result.expr, Expr::is_volatile_node) {
+        if values.iter().all(|it| !matches!(it.form, Form::Call(_))) && contains(&result.expr, Expr::is_volatile_node) {
             self.random_calls.set(self.random_calls.get() + 1);
         }
         Ok(result.computed())
     }
 
-    fn plain_call(&self, function: &Function, arguments: Vec<Typed>) -> Call<'_> {
+    pub(super) fn plain_call(&self, function: &Function, arguments: Vec<Typed>) -> Call<'_> {
         Call {
             name: function.name,
             arguments,
@@ -144,6 +140,8 @@ impl Resolver<'_> {
             is_windowed: false,
             is_sliding: false,
             set_aside: &|_| bail!(Internal, "A scalar function is not computed over rows."),
+            lambda_count: 0,
+            lambda: &|_, _, _| bail!(Internal, "The call has no lambda."),
         }
     }
 
@@ -156,7 +154,7 @@ impl Resolver<'_> {
     }
 
     /// The same call twice is computed once.
-    fn set_aside(&self, call: Expr, hint: &str, calls: &Calls) -> Expr {
+    pub(super) fn set_aside(&self, call: Expr, hint: &str, calls: &Calls) -> Expr {
         let mut calls = calls.borrow_mut();
         if let Some((_, name)) = calls.iter().find(|(known, _)| *known == call && !call.is_volatile()) {
             return reference(name);
@@ -166,43 +164,53 @@ impl Resolver<'_> {
         reference(&name)
     }
 
-    /// The values, with stars expanded, and the names of those that have one.
-    fn arguments(&self, arguments: &[FunctionArg], scope: &Scope) -> Result<Vec<(Option<String>, Typed)>> {
+    /// The lambda must name at least `least` of the parameters. Any other expression is one that names none.
+    fn lambda(&self, syntax: &tree::Expr, types: &[DataType], least: usize, scope: &Scope) -> Result<Lambda> {
+        let (names, body) = match &syntax.form {
+            Form::Lambda(names, _) if !(least..=types.len()).contains(&names.len()) => {
+                let message = format!("This lambda has {} parameters, and is given {}.", names.len(), types.len());
+                return Err(ErrorKind::WrongArguments.error(message).at(syntax.place));
+            }
+            Form::Lambda(names, body) => (&names[..], &**body),
+            _ => (&[][..], syntax),
+        };
+        let parameters =
+            Vec::from_iter(types.iter().map(|it| Typed::new(reference(&self.unique_name("x")), it.clone())));
+        let is_shadowed = |outer: &&Column| names.iter().any(|name| same_name(&name.text, &outer.name));
+        let own = names.iter().zip(&parameters).map(|(name, value)| Column::new(&name.text, value.clone()));
+        let visible: Vec<_> = own.chain(scope.parameters.iter().filter(|outer| !is_shadowed(outer)).cloned()).collect();
+        let body = self.expression(body, &Scope { parameters: &visible, ..*scope })?;
+        refuse([(has_subquery(&body.expr), "A subquery in a lambda")])?;
+        Ok(Lambda { parameters, body })
+    }
+
+    /// The values, with stars expanded.
+    pub(super) fn arguments(&self, arguments: &[tree::Expr], scope: &Scope) -> Result<Vec<Typed>> {
         let mut values = Vec::new();
         for argument in arguments {
-            let prefix = match argument {
-                FunctionArg::Unnamed(FunctionArgExpr::Wildcard) => Vec::new(),
-                FunctionArg::Unnamed(FunctionArgExpr::QualifiedWildcard(name)) => parts(name),
-                _ => {
-                    values.push(self.named_value(positional(argument)?, scope)?);
-                    continue;
-                }
-            };
-            values.extend(self.star(&prefix, scope)?.into_iter().map(|column| (Some(column.name), column.value)));
+            match &argument.form {
+                Form::Star(star) => values.extend(self.star(star, scope)?.into_iter().map(|column| column.value)),
+                _ => values.push(self.expression(argument, scope)?),
+            }
         }
         Ok(values)
     }
 
-    fn named_value(&self, syntax: &ast::Expr, scope: &Scope) -> Result<(Option<String>, Typed)> {
-        Ok(match syntax {
-            ast::Expr::Named { expr, name } => (Some(name.value.clone()), self.expression(expr, scope)?),
-            _ => (own_name(syntax).map(str::to_owned), self.expression(syntax, scope)?),
-        })
+    /// A field is named after its alias, its column, or its position.
+    pub(super) fn structure(&self, items: &[Item], scope: &Scope) -> Result<Typed> {
+        let mut fields = Vec::new();
+        for Item { value, aliases } in items {
+            if let Form::Star(star) = &value.form {
+                fields.extend(self.star(star, scope)?.into_iter().map(|column| (column.name, column.value)));
+                continue;
+            }
+            let name = aliases.first().map(|alias| alias.text.as_str()).or(value.own_name());
+            fields.push((
+                name.map_or_else(|| format!("col{}", fields.len() + 1), str::to_owned),
+                self.expression(value, scope)?,
+            ));
+        }
+        let (names, values) = fields.into_iter().unzip();
+        structure(names, values)
     }
-
-    fn struct_call(&self, arguments: &[FunctionArg], scope: &Scope) -> Result<Typed> {
-        with_default_names(self.arguments(arguments, scope)?)
-    }
-
-    /// `(a, b)`, which is `struct(a, b)`.
-    pub(super) fn structure(&self, items: &[&ast::Expr], scope: &Scope) -> Result<Typed> {
-        with_default_names(items.iter().map(|item| self.named_value(item, scope)).collect::<Result<_>>()?)
-    }
-}
-
-fn with_default_names(fields: Vec<(Option<String>, Typed)>) -> Result<Typed> {
-    let named =
-        fields.into_iter().zip(1..).map(|((name, value), at)| (name.unwrap_or_else(|| format!("col{at}")), value));
-    let (names, values) = named.unzip();
-    structure(names, values)
 }

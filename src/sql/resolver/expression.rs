@@ -2,255 +2,177 @@
 
 use datafusion::common::ScalarValue;
 use datafusion::logical_expr::{Expr, Operator};
-use sqlparser::ast::{
-    self, AccessExpr, BinaryOperator, CaseWhen, CastKind, FunctionArguments, Ident, Subscript, UnaryOperator, Value,
-};
 
-use super::call::positional;
+use super::Resolver;
 use super::scope::Scope;
-use super::{Resolver, excerpt, refuse};
 use crate::error::{Result, bail};
+use crate::sql::kernels::mark_place;
+use crate::sql::syntax::tree::{self, Form, Like, Literal, Name};
 use crate::sql::typed::arithmetic::Arithmetic;
 use crate::sql::typed::logic::{balance, connect};
-use crate::sql::typed::{Detail, Typed, literal, weigh};
-use crate::sql::{data_type, lexer};
+use crate::sql::typed::{Typed, literal, weigh};
 
 /// The functions that may be called without parentheses, unless a column has the name.
 const BARE_FUNCTIONS: [&str; 5] = ["current_date", "current_timestamp", "current_user", "session_user", "user"];
 
+fn connective(word: &str) -> Operator {
+    if word == "AND" { Operator::And } else { Operator::Or }
+}
+
 impl Resolver<'_> {
-    pub(super) fn expression(&self, expr: &ast::Expr, scope: &Scope) -> Result<Typed> {
+    pub(super) fn expression(&self, syntax: &tree::Expr, scope: &Scope) -> Result<Typed> {
         self.expressions.add(1)?;
-        let is_negated = match expr {
-            ast::Expr::UnaryOp { op: UnaryOperator::Not, .. } => !scope.is_negated,
-            ast::Expr::BinaryOp { op: BinaryOperator::And | BinaryOperator::Or, .. } | ast::Expr::Nested(_) => {
-                scope.is_negated
-            }
-            ast::Expr::InSubquery { negated, .. } => scope.is_negated != *negated,
+        let is_negated = match syntax.form {
+            Form::Not(_) => !scope.is_negated,
+            Form::Chain("AND" | "OR", _) | Form::InQuery(..) => scope.is_negated,
             _ => false,
         };
-        self.depth.during(|| self.dispatch(expr, &Scope { is_negated, ..*scope }))
+        let value = self.depth.during(|| self.dispatch(&syntax.form, &Scope { is_negated, ..*scope }));
+        let value = value.map_err(|error| error.at(syntax.place))?;
+        // A place in a view's text would mislead.
+        if self.open_views.borrow().is_empty() {
+            mark_place(&value.expr, syntax.place);
+        }
+        Ok(value)
     }
 
-    pub(super) fn condition(&self, expr: &ast::Expr, scope: &Scope) -> Result<Expr> {
-        self.rules.get().condition(self.expression(expr, scope)?, scope.clause)
+    pub(super) fn condition(&self, syntax: &tree::Expr, scope: &Scope) -> Result<Expr> {
+        self.boolean(syntax, scope.clause, scope)
     }
 
-    fn dispatch(&self, expr: &ast::Expr, scope: &Scope) -> Result<Typed> {
-        use ast::Expr as Syntax;
-        let (rules, value) = (self.rules.get(), |expr: &Syntax| self.expression(expr, scope));
-        let is = |expr: &Syntax, test: fn(Expr) -> Expr| Ok(Typed::boolean(test(rules.condition(value(expr)?, "IS")?)));
-        match expr {
-            Syntax::Identifier(name) => self.name(&[name], scope),
-            Syntax::CompoundIdentifier(parts) => self.name(&Vec::from_iter(parts), scope),
-            Syntax::CompoundFieldAccess { root, access_chain } => self.access(root, access_chain, scope),
-            Syntax::Nested(inner) => value(inner),
-            Syntax::Value(literal) => constant(&literal.value),
-            Syntax::TypedString(ast::TypedString { data_type, value, uses_odbc_syntax: false }) => {
-                literal::typed(rules, &data_type.to_string(), &value.value.clone().into_string().unwrap_or_default())
+    fn boolean(&self, syntax: &tree::Expr, what: &str, scope: &Scope) -> Result<Expr> {
+        self.rules.get().condition(self.expression(syntax, scope)?, what).map_err(|error| error.at(syntax.place))
+    }
+
+    fn dispatch(&self, form: &Form, scope: &Scope) -> Result<Typed> {
+        let (rules, value) = (self.rules.get(), |syntax: &tree::Expr| self.expression(syntax, scope));
+        let values = |list: &[tree::Expr]| list.iter().map(value).collect::<Result<Vec<_>>>();
+        match form {
+            Form::Name(parts) => self.name(parts, scope),
+            Form::Star(_) => {
+                bail!(InvalidStatement, "* can stand only in a select list or among a function's arguments.")
             }
-            Syntax::Cast { kind, expr, data_type: ast::DataType::Custom(_, words), array: false, format: None } => {
-                let to = data_type::parse(&mut lexer::parser(lexer::tokenize(&words.join(" "))?))?;
-                rules.written_cast(value(expr)?, &to, None, *kind == CastKind::TryCast)
+            Form::Literal(literal) => self.literal(literal),
+            Form::Field(holder, name) => rules.field(value(holder)?, &name.text),
+            Form::Subscript(holder, index) => rules.subscript(value(holder)?, value(index)?),
+            Form::Cast { value: operand, to, is_try } => {
+                rules.written_cast(value(operand)?, &to.data_type, to.interval_fields, *is_try)
             }
-            Syntax::UnaryOp { op, expr } => self.unary(*op, value(expr)?),
-            Syntax::BinaryOp { op: op @ (BinaryOperator::And | BinaryOperator::Or), .. } => {
-                let (operator, what) =
-                    if *op == BinaryOperator::And { (Operator::And, "AND") } else { (Operator::Or, "OR") };
-                let terms = terms(expr, op).into_iter().map(|term| rules.condition(value(term)?, what));
-                Ok(Typed::boolean(connect(operator, terms.collect::<Result<_>>()?)))
+            Form::Unary("-", operand) => rules.negate(value(operand)?),
+            Form::Unary("+", operand) => self.call_by_name("positive", vec![value(operand)?]),
+            Form::Unary(_, operand) => match value(operand)? {
+                operand if operand.data_type.is_integer() => {
+                    rules.bitwise(Operator::BitwiseXor, operand, Typed::constant(-1_i8))
+                }
+                operand => bail!(TypeMismatch, "The operator ~ does not apply to {}.", operand.type_name()),
+            },
+            Form::Binary(left, operator, right) => self.binary(value(left)?, operator, value(right)?),
+            Form::Chain("||", terms) => self.call_by_name("concat", values(terms)?),
+            Form::Chain(word, terms) => {
+                let terms = terms.iter().map(|term| self.boolean(term, word, scope));
+                Ok(Typed::boolean(connect(connective(word), terms.collect::<Result<_>>()?)))
             }
-            Syntax::BinaryOp { op: op @ BinaryOperator::StringConcat, .. } => {
-                self.call_by_name("concat", terms(expr, op).into_iter().map(value).collect::<Result<_>>()?)
+            Form::Not(operand) => Ok(Typed::boolean(!self.boolean(operand, "NOT", scope)?)),
+            Form::IsNull { value: operand, is_negated } => {
+                let test = if *is_negated { Expr::is_not_null } else { Expr::is_null };
+                Ok(Typed::boolean(test(value(operand)?.expr)))
             }
-            Syntax::BinaryOp { left, op, right } => self.binary(value(left)?, op, value(right)?),
-            Syntax::IsNull(expr) => Ok(Typed::boolean(value(expr)?.expr.is_null())),
-            Syntax::IsNotNull(expr) => Ok(Typed::boolean(value(expr)?.expr.is_not_null())),
-            Syntax::IsTrue(expr) => is(expr, Expr::is_true),
-            Syntax::IsNotTrue(expr) => is(expr, Expr::is_not_true),
-            Syntax::IsFalse(expr) => is(expr, Expr::is_false),
-            Syntax::IsNotFalse(expr) => is(expr, Expr::is_not_false),
-            Syntax::IsUnknown(expr) => is(expr, Expr::is_null),
-            Syntax::IsNotUnknown(expr) => is(expr, Expr::is_not_null),
-            Syntax::IsDistinctFrom(left, right) => rules.compare(value(left)?, Operator::IsDistinctFrom, value(right)?),
-            Syntax::IsNotDistinctFrom(left, right) => {
-                rules.compare(value(left)?, Operator::IsNotDistinctFrom, value(right)?)
+            Form::Is(operand, None) => Ok(Typed::boolean(self.boolean(operand, "IS UNKNOWN", scope)?.is_null())),
+            Form::Is(operand, Some(truth)) => self.binary(value(operand)?, "<=>", Typed::constant(*truth)),
+            Form::Between(operands) => rules.between(value(&operands[0])?, value(&operands[1])?, value(&operands[2])?),
+            Form::InList(operand, list) => rules.in_list(value(operand)?, values(list)?),
+            Form::InQuery(operand, query) => self.in_subquery(operand, query, scope),
+            Form::Exists(query) => self.exists(query, scope),
+            Form::Subquery(query) => self.scalar_subquery(query, scope),
+            Form::Like(like) => self.like(like, scope),
+            Form::Case { operand, branches, otherwise } => {
+                self.case(operand.as_deref(), branches, otherwise.as_deref(), scope)
             }
-            Syntax::Between { expr, negated, low, high } => {
-                Ok(negate_if(*negated, rules.between(value(expr)?, value(low)?, value(high)?)?))
+            Form::Row(items) => self.structure(items, scope),
+            Form::Call(call) => self.call_depth.during(|| self.call(call, scope)),
+            Form::Lambda(..) => {
+                bail!(InvalidStatement, "A lambda can be passed only to a function that takes one, such as transform.")
             }
-            Syntax::InList { expr, list, negated } => {
-                Ok(negate_if(*negated, rules.in_list(value(expr)?, list.iter().map(value).collect::<Result<_>>()?)?))
-            }
-            Syntax::Like { .. } | Syntax::ILike { .. } => self.like(expr, scope),
-            Syntax::RLike { negated, expr, pattern, regexp: _ } => {
-                Ok(negate_if(*negated, rules.rlike(value(expr)?, value(pattern)?)?))
-            }
-            Syntax::Case { case_token: _, end_token: _, operand, conditions, else_result } => {
-                self.case(operand.as_deref(), conditions, else_result.as_deref(), scope)
-            }
-            Syntax::Tuple(items) => self.structure(&Vec::from_iter(items), scope),
-            Syntax::Function(call) => self.call_depth.during(|| self.call(call, scope)),
-            Syntax::Subquery(query) => self.scalar_subquery(query, scope),
-            Syntax::Exists { subquery, negated } => Ok(negate_if(*negated, self.exists(subquery, scope)?)),
-            Syntax::InSubquery { expr, subquery, negated } => {
-                Ok(negate_if(*negated, self.in_subquery(expr, subquery, scope)?))
-            }
-            Syntax::Lambda(_) => bail!(Unsupported, "Lambda functions are not supported."),
-            other => bail!(Unsupported, "The expression {} is not supported.", excerpt(other)),
         }
     }
 
-    pub(super) fn name(&self, parts: &[&Ident], scope: &Scope) -> Result<Typed> {
+    fn literal(&self, literal: &Literal) -> Result<Typed> {
+        match literal {
+            Literal::Null => Ok(Typed::constant(ScalarValue::Null)),
+            Literal::Boolean(value) => Ok(Typed::constant(*value)),
+            Literal::Number(text) => literal::number(text),
+            Literal::Text(text) => Ok(Typed::string(text)),
+            Literal::Hex(digits) => literal::binary(digits),
+            Literal::Typed(type_name, text) => literal::typed(self.rules.get(), type_name, text),
+        }
+    }
+
+    pub(super) fn name(&self, parts: &[Name], scope: &Scope) -> Result<Typed> {
         if let Some((value, used)) = scope.find(parts)? {
-            return parts[used..].iter().try_fold(value, |value, field| self.rules.get().field(value, &field.value));
+            return parts[used..].iter().try_fold(value, |value, field| self.rules.get().field(value, &field.text));
         }
-        match BARE_FUNCTIONS.iter().find(|function| parts.len() == 1 && function.eq_ignore_ascii_case(&parts[0].value))
-        {
+        match BARE_FUNCTIONS.iter().find(|function| parts.len() == 1 && function.eq_ignore_ascii_case(&parts[0].text)) {
             Some(function) => self.call_by_name(function, Vec::new()),
             None => Err(scope.not_found(parts)),
         }
     }
 
-    fn access(&self, root: &ast::Expr, chain: &[AccessExpr], scope: &Scope) -> Result<Typed> {
-        let (mut value, rest) = match root {
-            ast::Expr::Identifier(first) => {
-                let dotted = chain.iter().map_while(|step| match step {
-                    AccessExpr::Dot(ast::Expr::Identifier(part)) => Some(part),
-                    _ => None,
-                });
-                let parts: Vec<&Ident> = [first].into_iter().chain(dotted).collect();
-                (self.name(&parts, scope)?, &chain[parts.len() - 1..])
-            }
-            _ => (self.expression(root, scope)?, chain),
-        };
-        for step in rest {
-            value = match step {
-                AccessExpr::Dot(ast::Expr::Identifier(field)) => self.rules.get().field(value, &field.value)?,
-                AccessExpr::Subscript(Subscript::Index { index }) => {
-                    self.rules.get().subscript(value, self.expression(index, scope)?)?
-                }
-                other => bail!(Unsupported, "The access {} is not supported.", excerpt(other)),
-            };
-        }
-        Ok(value)
-    }
-
-    fn unary(&self, operator: UnaryOperator, value: Typed) -> Result<Typed> {
-        match operator {
-            UnaryOperator::Not => Ok(Typed::boolean(!self.rules.get().condition(value, "NOT")?)),
-            UnaryOperator::Minus => self.rules.get().negate(value),
-            UnaryOperator::Plus => Ok(self.rules.get().number(value, "A sign")?.with_detail(Detail::None)),
-            UnaryOperator::BitwiseNot if value.data_type.is_integer() => {
-                self.rules.get().bitwise(Operator::BitwiseXor, value, Typed::constant(-1_i8))
-            }
-            other => bail!(TypeMismatch, "The operator {other} does not apply to {}.", value.type_name()),
-        }
-    }
-
-    fn binary(&self, left: Typed, operator: &BinaryOperator, right: Typed) -> Result<Typed> {
+    fn binary(&self, left: Typed, operator: &str, right: Typed) -> Result<Typed> {
         let rules = self.rules.get();
         match operator {
-            BinaryOperator::Plus => rules.arithmetic(Arithmetic::Add, left, right),
-            BinaryOperator::Minus => rules.arithmetic(Arithmetic::Subtract, left, right),
-            BinaryOperator::Multiply => rules.arithmetic(Arithmetic::Multiply, left, right),
-            BinaryOperator::Divide => rules.arithmetic(Arithmetic::Divide, left, right),
-            BinaryOperator::MyIntegerDivide => rules.arithmetic(Arithmetic::IntegralDivide, left, right),
-            BinaryOperator::Modulo => rules.arithmetic(Arithmetic::Remainder, left, right),
-            BinaryOperator::Eq => rules.compare(left, Operator::Eq, right),
-            BinaryOperator::NotEq => rules.compare(left, Operator::NotEq, right),
-            BinaryOperator::Lt => rules.compare(left, Operator::Lt, right),
-            BinaryOperator::LtEq => rules.compare(left, Operator::LtEq, right),
-            BinaryOperator::Gt => rules.compare(left, Operator::Gt, right),
-            BinaryOperator::GtEq => rules.compare(left, Operator::GtEq, right),
-            BinaryOperator::Spaceship => rules.compare(left, Operator::IsNotDistinctFrom, right),
-            BinaryOperator::BitwiseAnd => rules.bitwise(Operator::BitwiseAnd, left, right),
-            BinaryOperator::BitwiseOr => rules.bitwise(Operator::BitwiseOr, left, right),
-            BinaryOperator::BitwiseXor => rules.bitwise(Operator::BitwiseXor, left, right),
-            other => bail!(Unsupported, "The operator {other} is not supported."),
+            "+" => rules.arithmetic(Arithmetic::Add, left, right),
+            "-" => rules.arithmetic(Arithmetic::Subtract, left, right),
+            "*" => rules.arithmetic(Arithmetic::Multiply, left, right),
+            "/" => rules.arithmetic(Arithmetic::Divide, left, right),
+            "div" => rules.arithmetic(Arithmetic::IntegralDivide, left, right),
+            "%" => rules.arithmetic(Arithmetic::Remainder, left, right),
+            "=" => rules.compare(left, Operator::Eq, right),
+            "<" => rules.compare(left, Operator::Lt, right),
+            "<=" => rules.compare(left, Operator::LtEq, right),
+            ">" => rules.compare(left, Operator::Gt, right),
+            ">=" => rules.compare(left, Operator::GtEq, right),
+            "<=>" => rules.compare(left, Operator::IsNotDistinctFrom, right),
+            "&" => rules.bitwise(Operator::BitwiseAnd, left, right),
+            "|" => rules.bitwise(Operator::BitwiseOr, left, right),
+            "^" => rules.bitwise(Operator::BitwiseXor, left, right),
+            "<<" => self.call_by_name("shiftleft", vec![left, right]),
+            ">>" => self.call_by_name("shiftright", vec![left, right]),
+            ">>>" => self.call_by_name("shiftrightunsigned", vec![left, right]),
+            other => bail!(Internal, "There is no operator {other}."),
         }
     }
 
-    fn like(&self, like: &ast::Expr, scope: &Scope) -> Result<Typed> {
-        let (ast::Expr::Like { negated, any, expr, pattern, escape_char }
-        | ast::Expr::ILike { negated, any, expr, pattern, escape_char }) = like
-        else {
-            bail!(Internal, "{like} is not a LIKE.");
-        };
-        let escape = escape_char.as_ref().map_or(Some("\\".into()), |escape| escape.value.clone().into_string());
-        let Some(Ok(escape)) = escape.map(|escape| escape.parse::<char>()) else {
-            bail!(Syntax, "ESCAPE needs a string of one character.");
-        };
-        let is_quantifier = |call: &ast::Function, word: &str| call.name.to_string().eq_ignore_ascii_case(word);
-        let (operator, patterns) = match &**pattern {
-            ast::Expr::Tuple(patterns) if *any => (Operator::Or, Vec::from_iter(patterns)),
-            ast::Expr::Function(call @ ast::Function { args: FunctionArguments::List(list), .. })
-                if is_quantifier(call, "all") || is_quantifier(call, "some") =>
-            {
-                let operator = if is_quantifier(call, "all") { Operator::And } else { Operator::Or };
-                (operator, list.args.iter().map(positional).collect::<Result<_>>()?)
-            }
-            single => (Operator::Or, vec![single]),
-        };
-        refuse([(patterns.is_empty(), "LIKE without a pattern")])?;
-        let (text, ignore_case) = (self.expression(expr, scope)?, matches!(like, ast::Expr::ILike { .. }));
-        let tests = patterns.iter().map(|pattern| {
-            let text = if patterns.len() > 1 { text.repeat()? } else { text.clone() };
-            Ok(negate_if(*negated, self.rules.get().like(text, self.expression(pattern, scope)?, escape, ignore_case)?)
-                .expr)
+    fn like(&self, like: &Like, scope: &Scope) -> Result<Typed> {
+        let text = self.expression(&like.value, scope)?;
+        let tests = like.patterns.iter().map(|pattern| {
+            let text = if like.patterns.len() > 1 { text.repeat()? } else { text.clone() };
+            let test = self.rules.get().like(text, self.expression(pattern, scope)?, like.escape, like.ignores_case)?;
+            Ok(if like.is_negated { !test.expr } else { test.expr })
         });
-        Ok(Typed::boolean(balance(operator, tests.collect::<Result<_>>()?)))
+        Ok(Typed::boolean(balance(connective(like.connective), tests.collect::<Result<_>>()?)))
     }
 
     fn case(
         &self,
-        operand: Option<&ast::Expr>,
-        branches: &[CaseWhen],
-        otherwise: Option<&ast::Expr>,
+        operand: Option<&tree::Expr>,
+        branches: &[(tree::Expr, tree::Expr)],
+        otherwise: Option<&tree::Expr>,
         scope: &Scope,
     ) -> Result<Typed> {
         let operand = operand.map(|operand| self.expression(operand, scope)).transpose()?;
         let (mut conditions, mut results) = (Vec::new(), Vec::new());
-        for CaseWhen { condition, result } in branches {
-            let condition = self.expression(condition, scope)?;
+        for (condition, result) in branches {
             conditions.push(match &operand {
                 Some(operand) => {
                     self.expressions.add(weigh(&operand.expr, |_| 1))?;
-                    self.rules.get().compare(operand.repeat()?, Operator::Eq, condition)?.expr
+                    let operand = if branches.len() > 1 { operand.repeat()? } else { operand.clone() };
+                    self.binary(operand, "=", self.expression(condition, scope)?)?.expr
                 }
-                None => self.rules.get().condition(condition, "WHEN")?,
+                None => self.boolean(condition, "WHEN", scope)?,
             });
             results.push(self.expression(result, scope)?);
         }
         results.push(otherwise.map_or(Ok(Typed::null()), |otherwise| self.expression(otherwise, scope))?);
         self.rules.get().case(conditions, results, "CASE")
-    }
-}
-
-/// The operands of a chain of one operator, found without recursion.
-pub fn terms<'e>(chain: &'e ast::Expr, operator: &BinaryOperator) -> Vec<&'e ast::Expr> {
-    let (mut pending, mut terms) = (vec![chain], Vec::new());
-    while let Some(next) = pending.pop() {
-        match next {
-            ast::Expr::BinaryOp { left, op, right } if op == operator => pending.extend([&**right, left]),
-            ast::Expr::Nested(inner) => pending.push(inner),
-            term => terms.push(term),
-        }
-    }
-    terms
-}
-
-fn negate_if(is_negated: bool, test: Typed) -> Typed {
-    if is_negated { Typed::boolean(!test.expr) } else { test }
-}
-
-fn constant(value: &Value) -> Result<Typed> {
-    match value {
-        Value::Number(text, _) => literal::number(text),
-        Value::SingleQuotedString(text) => Ok(Typed::string(text)),
-        Value::HexStringLiteral(digits) => literal::binary(digits),
-        Value::Boolean(value) => Ok(Typed::constant(*value)),
-        Value::Null => Ok(Typed::constant(ScalarValue::Null)),
-        other => bail!(Unsupported, "The literal {other} is not supported."),
     }
 }

@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use datafusion::common::tree_node::{Transformed, TreeNode, TreeNodeRecursion};
 use datafusion::functions_aggregate::count::count;
-use datafusion::logical_expr::{Aggregate, Expr, GroupingSet, LogicalPlan, LogicalPlanBuilder, lit};
-use sqlparser::ast::{self, GroupByExpr, GroupByWithModifier};
+use datafusion::logical_expr::{Aggregate, Expr, GroupingSet, LogicalPlan, SortExpr, lit};
 
+use super::correlation::is_correlated;
 use super::scope::{Column, Scope, find};
-use super::select::by_position;
-use super::subquery::{is_correlated, subquery_of};
-use super::{Resolver, projection, reference, refuse};
-use crate::error::{Result, bail};
+use super::select::{by_position, is_all};
+use super::subquery::Site;
+use super::{Resolver, one_row, projection, reference, refuse};
+use crate::error::{ErrorKind, Result, bail};
 use crate::sql::limits;
+use crate::sql::syntax::tree::{self, Form, GroupBy};
 use crate::sql::typed::coercion::require_ordered;
 use crate::sql::typed::{Typed, contains};
 
@@ -28,6 +29,12 @@ pub struct Grouping {
 }
 
 impl Grouping {
+    pub fn by(keys: impl IntoIterator<Item = Typed>) -> Result<Self> {
+        let mut grouping = Self::default();
+        keys.into_iter().try_for_each(|key| grouping.add_key(key).map(drop))?;
+        Ok(grouping)
+    }
+
     pub fn has_key(&self, expr: &Expr) -> bool {
         self.keys.iter().any(|key| key.expr == *expr)
     }
@@ -54,81 +61,72 @@ fn product(left: &[Vec<usize>], right: &[Vec<usize>]) -> Result<Sets> {
     Ok(left.iter().flat_map(|left| right.iter().map(move |right| [&left[..], right].concat())).collect())
 }
 
+/// `keys` gives the positions of a list of keys.
+fn expand(sets: &tree::Sets, keys: &mut impl FnMut(&[tree::Expr]) -> Result<Vec<usize>>) -> Result<Sets> {
+    let mut lists = |lists: &[Vec<tree::Expr>]| lists.iter().map(|list| keys(list)).collect::<Result<Sets>>();
+    match sets {
+        tree::Sets::Rollup(items) => rollup(&lists(items)?),
+        tree::Sets::Cube(items) => cube(&lists(items)?),
+        tree::Sets::One(list) => Ok(vec![keys(list)?]),
+        tree::Sets::Several(several) => several.iter().try_fold(Sets::new(), |mut all, sets| {
+            all.extend(expand(sets, keys)?);
+            limits::GROUPING_SETS.check(all.len()).map(|()| all)
+        }),
+    }
+}
+
 impl Resolver<'_> {
-    pub(super) fn grouping(
-        &self,
-        group_by: &GroupByExpr,
-        outputs: &[Column],
-        scope: &Scope,
-    ) -> Result<Option<Grouping>> {
+    pub(super) fn grouping(&self, group_by: &GroupBy, outputs: &[Column], scope: &Scope) -> Result<Grouping> {
         let calls = scope.aggregates.into_iter().chain(scope.windows);
         let computed: Vec<Expr> =
             calls.flat_map(|calls| Vec::from_iter(calls.borrow().iter().map(|(_, name)| reference(name)))).collect();
         let is_computed = |value: &Typed| contains(&value.expr, |node| computed.contains(node));
-        let mut grouping = Grouping::default();
-        let (items, modifiers) = match group_by {
-            GroupByExpr::Expressions(items, _) if items.is_empty() => return Ok(None),
-            GroupByExpr::Expressions(items, modifiers) => (items, modifiers),
-            GroupByExpr::All(modifiers) => {
-                refuse([(!modifiers.is_empty(), "GROUP BY ALL with ROLLUP or CUBE")])?;
-                for output in outputs.iter().filter(|output| !is_computed(&output.value)) {
-                    grouping.add_key(output.value.clone())?;
-                }
-                return Ok(Some(grouping));
-            }
-        };
         let scope = Scope { clause: "GROUP BY", aliases: outputs, aggregates: None, windows: None, ..*scope };
-        let mut keys = |exprs: &[ast::Expr]| -> Result<Vec<usize>> {
-            let position = |expr| match self.grouping_key(expr, outputs, &scope)? {
-                key if is_computed(&key) => {
-                    bail!(InvalidStatement, "GROUP BY cannot use an aggregate or a window function.")
-                }
-                key => grouping.add_key(key),
+        let mut grouping = Grouping::default();
+        let mut keys = |list: &[tree::Expr]| -> Result<Vec<usize>> {
+            let position = |syntax: &tree::Expr| {
+                let position = match self.grouping_key(syntax, outputs, &scope) {
+                    Ok(key) if is_computed(&key) => {
+                        Err(ErrorKind::InvalidStatement.error("GROUP BY cannot use an aggregate or a window function."))
+                    }
+                    key => key.and_then(|key| grouping.add_key(key)),
+                };
+                position.map_err(|error| error.at(syntax.place))
             };
-            exprs.iter().map(position).collect()
+            list.iter().map(position).collect()
         };
-        let (mut sets, mut plain) = (vec![Vec::new()], Vec::new());
-        for item in items {
-            let mut lists = |lists: &[Vec<ast::Expr>]| lists.iter().map(|list| keys(list)).collect::<Result<Sets>>();
-            let own = match item {
-                ast::Expr::Rollup(items) => rollup(&lists(items)?)?,
-                ast::Expr::Cube(items) => cube(&lists(items)?)?,
-                ast::Expr::GroupingSets(items) => lists(items)?,
-                _ => {
-                    plain.push(keys(match item {
-                        ast::Expr::Tuple(list) => list,
-                        key => std::slice::from_ref(key),
-                    })?);
-                    plain[plain.len() - 1..].to_vec()
-                }
-            };
-            sets = product(&sets, &own)?;
-        }
-        let is_plain = plain.len() == items.len();
-        let sets = match &modifiers[..] {
-            [] => (!is_plain).then_some(sets),
-            [GroupByWithModifier::Rollup] if is_plain => Some(rollup(&plain)?),
-            [GroupByWithModifier::Cube] if is_plain => Some(cube(&plain)?),
-            [GroupByWithModifier::GroupingSets(ast::Expr::GroupingSets(lists))] if is_plain => {
-                let listed = lists.iter().map(|list| keys(list)).collect::<Result<Sets>>()?;
-                let [listed_keys, named_keys] = [&listed, &plain].map(|sets| HashSet::<_>::from_iter(sets.concat()));
-                refuse([(listed_keys != named_keys, "GROUPING SETS over other keys than those before it")])?;
-                Some(listed)
+        let sets = match group_by {
+            GroupBy::Keys(list) if list.len() == 1 && is_all(&list[0], scope.columns)? => {
+                let keys = outputs.iter().map(|output| output.value.clone());
+                return Grouping::by(keys.filter(|key| !is_computed(key)));
             }
-            _ => bail!(Unsupported, "This form of GROUP BY is not supported."),
+            GroupBy::Keys(list) => keys(list).map(|_| None)?,
+            GroupBy::Sets(factors) => Some(
+                factors
+                    .iter()
+                    .try_fold(vec![Vec::new()], |sets, factor| product(&sets, &expand(factor, &mut keys)?))?,
+            ),
+            GroupBy::KeysAndSets(list, sets) => {
+                let (named, sets) = (HashSet::<_>::from_iter(keys(list)?), expand(sets, &mut keys)?);
+                refuse([(
+                    named != HashSet::from_iter(sets.concat()),
+                    "GROUPING SETS over other keys than those before it",
+                )])?;
+                Some(sets)
+            }
         };
         refuse([(sets.is_some() && grouping.keys.is_empty(), "A grouping set without any key")])?;
-        Ok(Some(Grouping { sets, ..grouping }))
+        Ok(Grouping { sets, ..grouping })
     }
 
-    fn grouping_key(&self, expr: &ast::Expr, outputs: &[Column], scope: &Scope) -> Result<Typed> {
-        let output = match expr {
-            ast::Expr::Identifier(name) if find(scope.columns, &[name])?.is_none() => {
-                find(outputs, &[name])?.map(|(output, _)| output)
+    fn grouping_key(&self, syntax: &tree::Expr, outputs: &[Column], scope: &Scope) -> Result<Typed> {
+        let output = match &syntax.form {
+            Form::Name(name) if name.len() == 1 && find(scope.columns, name)?.is_none() => {
+                find(outputs, name)?.map(|(output, _)| output)
             }
-            _ => by_position(expr, outputs, scope.clause)?,
+            _ => by_position(syntax, outputs, scope.clause)?,
         };
-        output.map_or_else(|| self.expression(expr, scope), |output| Ok(output.value.clone()))
+        output.map_or_else(|| self.expression(syntax, scope), |output| Ok(output.value.clone()))
     }
 
     /// Aggregates `input`, and rewrites the expressions `above` the aggregation to read its keys.
@@ -140,6 +138,8 @@ impl Resolver<'_> {
         above: impl Iterator<Item = &'e mut Expr>,
         input_columns: &[Column],
     ) -> Result<LogicalPlan> {
+        follow_order(&mut calls, order_of(&input));
+        input = self.attach(input, calls.iter_mut().map(|(call, _)| call), Site::Other)?;
         let originals: Vec<Expr> = keys.iter().map(|key| key.expr.clone()).collect();
         let mut key_columns = originals.clone();
         if originals.iter().any(|key| key.try_as_col().is_none()) {
@@ -183,10 +183,34 @@ impl Resolver<'_> {
             None => key_columns,
         };
         if group_exprs.is_empty() && calls.is_empty() {
-            return Ok(LogicalPlanBuilder::empty(true).build()?);
+            return Ok(one_row()?.plan);
         }
         let plan = aggregate_node(input, group_exprs, calls)?;
         row_count.iter().try_fold(plan, |plan, name| self.filter(plan, reference(name).gt(lit(0_i64))))
+    }
+}
+
+/// The order in which a plan's rows come, if a subquery's ORDER BY gave them one.
+pub fn order_of(plan: &LogicalPlan) -> Vec<SortExpr> {
+    let mut order = match plan {
+        LogicalPlan::Sort(sort) => return sort.expr.clone(),
+        LogicalPlan::Filter(_) | LogicalPlan::Limit(_) | LogicalPlan::Projection(_) => order_of(plan.inputs()[0]),
+        _ => Vec::new(),
+    };
+    let is_kept = |key: &&SortExpr| key.expr.try_as_col().is_some_and(|column| plan.schema().has_column(column));
+    order.truncate(order.iter().take_while(is_kept).count());
+    order
+}
+
+/// Spark's users sort a subquery to collect its values in order. DataFusion would drop that sort as idle.
+fn follow_order(calls: &mut [(Expr, String)], order: Vec<SortExpr>) {
+    for (call, _) in calls {
+        if let Expr::AggregateFunction(call) = call
+            && !call.params.distinct
+            && matches!(call.func.name(), "array_agg" | "first_value" | "last_value")
+        {
+            call.params.order_by.clone_from(&order);
+        }
     }
 }
 
@@ -196,7 +220,7 @@ fn aggregate_node(input: LogicalPlan, keys: Vec<Expr>, calls: Vec<(Expr, String)
     let is_distinct = |call: &Expr| matches!(call, Expr::AggregateFunction(call) if call.params.distinct);
     let is_plain = |call: &Expr| {
         matches!(call, Expr::AggregateFunction(call)
-            if call.params.filter.is_none() && call.params.args.iter().all(|value| value.try_as_col().is_some()))
+            if call.params.filter.is_none() && call.params.order_by.is_empty() && call.params.args.iter().all(|value| value.try_as_col().is_some()))
     };
     if !calls.iter().any(|(call, _)| is_distinct(call))
         || !calls.iter().all(|(call, _)| is_plain(call))
@@ -229,8 +253,8 @@ fn substitute(expr: &mut Expr, replacements: &[(Expr, Expr)]) -> Result<()> {
 fn require_grouped(expr: &Expr, keys: &[Expr], input_columns: &[Column]) -> Result<()> {
     let mut read = expr.column_refs();
     expr.apply(|node| {
-        if let Some(subquery) = subquery_of(node) {
-            read.extend(subquery.outer_ref_columns.iter().filter_map(|outer| match outer {
+        if let Expr::InSubquery(test) = node {
+            read.extend(test.subquery.outer_ref_columns.iter().filter_map(|outer| match outer {
                 Expr::OuterReferenceColumn(_, column) => Some(column),
                 _ => None,
             }));

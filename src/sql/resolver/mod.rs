@@ -5,20 +5,24 @@
 //! [`Relation`] maps Spark's names to them. Syntax that is not handled is refused, never skipped.
 
 mod call;
+mod correlation;
 mod expression;
+mod generator;
 mod grouping;
 mod join;
-mod label;
+mod pivot;
 mod query;
 mod scope;
 mod select;
 mod set_operation;
 mod sources;
+mod star;
 mod subquery;
 mod table;
 #[cfg(test)]
 mod tests;
 mod window;
+mod with;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -26,25 +30,23 @@ use std::sync::Arc;
 
 use chrono::Utc;
 use datafusion::common::Column as PlanColumn;
-use datafusion::logical_expr::{Expr, Filter, LogicalPlan, Projection};
-use sqlparser::tokenizer::TokenWithSpan;
+use datafusion::logical_expr::{Expr, Filter, LogicalPlan, LogicalPlanBuilder, Projection};
 
-use self::scope::{Column, Environment, Relation};
+use self::scope::{Column, Environment, Relation, with_suggestion};
 use self::sources::Sources;
+use self::subquery::Site;
 use super::context::{Context, Query, View};
 use super::functions::Session;
 use super::limits::{self, Limit};
-use super::syntax;
+use super::syntax::tree::Parsed;
 use super::typed::{Rules, Typed, weigh};
+use crate::catalog::TableName;
 use crate::error::{Result, bail};
 
-/// Plans the one query that `tokens` hold.
-pub async fn plan_query(tokens: Vec<TokenWithSpan>, context: &Context<'_>) -> Result<Query> {
-    let query = syntax::parse_query(tokens)?;
+pub async fn plan_query(parsed: Parsed, context: &Context<'_>) -> Result<Query> {
     let mut sources = Sources::default();
-    sources.load(sources::names_in(&query, context.database), context).await;
-    let resolver = Resolver::new(context, &sources);
-    resolver.finish(resolver.query(&query, Environment::new(context.database))?)
+    sources.load(sources::names_in(&parsed, context.database), context).await;
+    resolve(&sources, context, |resolver| resolver.query(&parsed.query, Environment::new(context.database))).await
 }
 
 /// Plans `view` as if it were stored under `name`, so that a cycle or a wrong column list fails now.
@@ -52,13 +54,31 @@ pub async fn plan_view(name: &str, view: &View, context: &Context<'_>) -> Result
     let (name, mut sources) = (name.to_lowercase(), Sources::default());
     let names = sources.add_view(&name, view);
     sources.load(names, context).await;
-    let resolver = Resolver::new(context, &sources);
-    let relation = resolver.view(&name)?;
+    let query = resolve(&sources, context, |resolver| resolver.view(&name)).await?;
     let mut seen = HashSet::new();
-    if let Some(column) = relation.columns.iter().find(|column| !seen.insert(column.name.to_lowercase())) {
-        bail!(ColumnExists, "The view {name} would have two columns named {}.", column.name);
+    if let Some(label) = query.labels.iter().find(|label| !seen.insert(label.to_lowercase())) {
+        bail!(ColumnExists, "The view {name} would have two columns named {label}.");
     }
-    resolver.finish(relation)
+    Ok(query)
+}
+
+/// The tables of a database are listed only once one of them has been missed.
+async fn resolve(
+    sources: &Sources,
+    context: &Context<'_>,
+    work: impl FnOnce(&Resolver) -> Result<Relation>,
+) -> Result<Query> {
+    let (query, missed) = {
+        let resolver = Resolver::new(context, sources);
+        (work(&resolver).and_then(|relation| resolver.finish(relation)), resolver.missed.take())
+    };
+    let (Err(error), Some(missed)) = (&query, missed) else { return query };
+    let tables = context.tables.names(&missed.database).await.unwrap_or_default();
+    Err(with_suggestion(
+        error.clone(),
+        &missed.table,
+        tables.into_iter().chain(context.temporary_views.keys().cloned()),
+    ))
 }
 
 struct Resolver<'a> {
@@ -69,6 +89,7 @@ struct Resolver<'a> {
     names_made: Cell<usize>,
     qualifiers: RefCell<HashSet<String>>,
     open_views: RefCell<Vec<String>>,
+    missed: Cell<Option<TableName>>,
     random_calls: Cell<usize>,
     /// How many terms each computed column has once the columns it reads are written out in it.
     inlined_sizes: RefCell<HashMap<String, usize>>,
@@ -114,6 +135,7 @@ impl<'a> Resolver<'a> {
             names_made: Cell::default(),
             qualifiers: RefCell::default(),
             open_views: RefCell::default(),
+            missed: Cell::default(),
             random_calls: Cell::default(),
             inlined_sizes: RefCell::default(),
             depth: Meter::new(limits::DEPTH),
@@ -144,6 +166,7 @@ impl<'a> Resolver<'a> {
     /// Computes `columns` over `input`. Those that are already columns of it keep their names.
     fn project(&self, input: LogicalPlan, mut columns: Vec<Column>) -> Result<Relation> {
         self.expressions.add(columns.len())?;
+        let input = self.attach(input, columns.iter_mut().map(|column| &mut column.value.expr), Site::Other)?;
         let (mut exprs, mut kept) = (Vec::new(), HashSet::new());
         for Column { name, value, .. } in &mut columns {
             if let Expr::Column(column) = &value.expr {
@@ -160,13 +183,24 @@ impl<'a> Resolver<'a> {
 
     /// Computes `values` beside the columns of `input`, and returns references to them.
     fn extend(&self, input: LogicalPlan, values: Vec<Column>) -> Result<Relation> {
-        let schema = input.schema().clone();
-        let existing = schema.iter().map(|(qualifier, field)| {
-            Column::new("", Typed::new(Expr::Column((qualifier, field).into()), field.data_type().clone()))
-        });
-        let mut relation = self.project(input, existing.chain(values).collect())?;
-        relation.columns.drain(..schema.fields().len());
+        let existing = columns_of(&input);
+        let width = existing.len();
+        let mut relation = self.project(input, existing.into_iter().chain(values).collect())?;
+        relation.columns.drain(..width);
         Ok(relation)
+    }
+
+    /// Makes each of `values` that is not a constant a column of the plan, so that it is computed once.
+    fn computed_once(&self, input: LogicalPlan, values: &mut [Typed]) -> Result<LogicalPlan> {
+        let is_computed = |value: &&mut Typed| !matches!(value.expr, Expr::Literal(..) | Expr::Column(_));
+        let computed: Vec<_> = values.iter_mut().filter(is_computed).collect();
+        if computed.is_empty() {
+            return Ok(input);
+        }
+        let extended =
+            self.extend(input, computed.iter().map(|value| Column::new("value", (*value).clone())).collect())?;
+        computed.into_iter().zip(extended.columns).for_each(|(value, column)| *value = column.value);
+        Ok(extended.plan)
     }
 
     fn inlined_size(&self, expr: &Expr) -> usize {
@@ -179,7 +213,8 @@ impl<'a> Resolver<'a> {
         limits::REPEATED_TERMS.check(self.inlined_size(condition) - weigh(condition, |_| 1))
     }
 
-    fn filter(&self, input: LogicalPlan, condition: Expr) -> Result<LogicalPlan> {
+    fn filter(&self, input: LogicalPlan, mut condition: Expr) -> Result<LogicalPlan> {
+        let input = self.attach(input, [&mut condition], Site::Filter)?;
         self.check_inlined_size(&condition)?;
         Ok(LogicalPlan::Filter(Filter::try_new(condition, Arc::new(input))?))
     }
@@ -187,6 +222,18 @@ impl<'a> Resolver<'a> {
 
 fn reference(name: &str) -> Expr {
     Expr::Column(PlanColumn::new_unqualified(name))
+}
+
+/// Every column of a plan, under the plan's own name for it.
+fn columns_of(plan: &LogicalPlan) -> Vec<Column> {
+    let columns = plan.schema().iter().map(|(qualifier, field)| {
+        Column::new(field.name(), Typed::new(Expr::Column((qualifier, field).into()), field.data_type().clone()))
+    });
+    columns.collect()
+}
+
+fn one_row() -> Result<Relation> {
+    Ok(Relation { plan: LogicalPlanBuilder::empty(true).build()?, columns: Vec::new() })
 }
 
 fn projection(input: LogicalPlan, exprs: Vec<Expr>) -> Result<LogicalPlan> {
@@ -199,9 +246,4 @@ fn refuse<const N: usize>(constructs: [(bool, &str); N]) -> Result<()> {
         Some((_, name)) => bail!(Unsupported, "{name} is not supported."),
         None => Ok(()),
     }
-}
-
-/// The start of a piece of syntax, for a message.
-fn excerpt(syntax: &impl ToString) -> String {
-    syntax.to_string().chars().take(80).collect()
 }

@@ -3,14 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use datafusion::arrow::datatypes::Field;
+use datafusion::arrow::datatypes::{DataType, Field};
+use datafusion::common::Column as PlanColumn;
 use datafusion::logical_expr::{Expr, LogicalPlan};
-use sqlparser::ast::{Ident, NamedWindowDefinition};
 
-use super::query::WithQuery;
-use super::sources::spelling;
+use super::with::WithQuery;
 use crate::error::{Error, ErrorKind, Result, bail};
-use crate::sql::lexer::place;
+use crate::sql::syntax::tree::{Dotted, Name, Over};
 use crate::sql::typed::Typed;
 use crate::values::types::same_name;
 
@@ -35,13 +34,13 @@ impl Column {
         Self { qualifier: None, name: name.into(), value, is_hidden: false }
     }
 
-    pub fn is_under(&self, prefix: &[&Ident]) -> bool {
+    pub fn is_under(&self, prefix: &[Name]) -> bool {
         let qualifier = self.qualifier.as_deref().unwrap_or_default();
         match prefix {
             [] => !self.is_hidden,
             _ => {
                 prefix.len() <= qualifier.len()
-                    && prefix.iter().rev().zip(qualifier.iter().rev()).all(|(part, own)| same_name(&part.value, own))
+                    && prefix.iter().rev().zip(qualifier.iter().rev()).all(|(part, own)| same_name(&part.text, own))
             }
         }
     }
@@ -67,12 +66,19 @@ impl<'s> Environment<'s> {
 /// The aggregate or window calls of one query block. Expressions refer to each by its name.
 pub type Calls = RefCell<Vec<(Expr, String)>>;
 
+pub struct Pivot {
+    pub condition: Expr,
+    pub ignores_nulls: bool,
+}
+
 /// What an expression sees.
 #[derive(Clone, Copy)]
 pub struct Scope<'s> {
     pub environment: Environment<'s>,
     /// Names the place in messages.
     pub clause: &'static str,
+    /// Of the lambdas around the expression. They win over all else.
+    pub parameters: &'s [Column],
     /// Items of the select list that win over `columns`.
     pub preferred: &'s [Column],
     pub columns: &'s [Column],
@@ -81,9 +87,11 @@ pub struct Scope<'s> {
     /// `None` where such calls are not allowed.
     pub aggregates: Option<&'s Calls>,
     pub windows: Option<&'s Calls>,
-    pub named_windows: &'s [NamedWindowDefinition],
+    pub named_windows: &'s [(Name, Over)],
     /// Under an odd number of NOTs, with nothing but AND and OR between.
     pub is_negated: bool,
+    /// Inside PIVOT, which rows the aggregates see.
+    pub pivot: Option<&'s Pivot>,
 }
 
 impl<'s> Scope<'s> {
@@ -92,6 +100,7 @@ impl<'s> Scope<'s> {
         Self {
             environment,
             clause,
+            parameters: &[],
             preferred: &[],
             columns,
             aliases: &[],
@@ -99,12 +108,13 @@ impl<'s> Scope<'s> {
             windows,
             named_windows: &[],
             is_negated: false,
+            pivot: None,
         }
     }
 
     /// The value that `parts` start with, and how many of them name it. The rest are its fields.
-    pub fn find(&self, parts: &[&Ident]) -> Result<Option<(Typed, usize)>> {
-        for columns in [self.preferred, self.columns, self.aliases] {
+    pub fn find(&self, parts: &[Name]) -> Result<Option<(Typed, usize)>> {
+        for columns in [self.parameters, self.preferred, self.columns, self.aliases] {
             if let Some((column, used)) = find(columns, parts)? {
                 let is_computed = !matches!(column.value.expr, Expr::Column(_));
                 return Ok(Some((if is_computed { column.value.repeat()? } else { column.value.clone() }, used)));
@@ -114,51 +124,52 @@ impl<'s> Scope<'s> {
         for (level, scope) in outer_scopes.enumerate() {
             let Some((Column { value, .. }, used)) = find(scope.columns, parts)? else { continue };
             let (Expr::Column(column), 0) = (&value.expr, level) else {
-                bail!(Unsupported, "{} is more than one subquery away.", spelling(parts.iter().copied()));
+                bail!(Unsupported, "{} is more than one subquery away.", Dotted(parts));
             };
-            let field = Field::new(&column.name, value.data_type.clone(), true);
-            return Ok(Some((
-                Typed { expr: Expr::OuterReferenceColumn(field.into(), column.clone()), ..value.clone() },
-                used,
-            )));
+            return Ok(Some((Typed { expr: seen_from_inside(column, &value.data_type), ..value.clone() }, used)));
         }
         Ok(None)
     }
 
-    pub fn not_found(&self, parts: &[&Ident]) -> Error {
+    pub fn not_found(&self, parts: &[Name]) -> Error {
         let outer = self.environment.outer.map_or(&[][..], |outer| outer.columns);
         let names =
-            [self.preferred, self.columns, self.aliases, outer].into_iter().flatten().map(|column| {
+            [self.parameters, self.preferred, self.columns, self.aliases, outer].into_iter().flatten().map(|column| {
                 match column.qualifier.as_deref() {
                     Some([.., table]) if parts.len() > 1 => format!("{table}.{}", column.name),
                     _ => column.name.clone(),
                 }
             });
-        let name = spelling(parts.iter().copied());
-        let (at, hint) = (place(parts[0].span.start), suggestion(&name, names));
-        ErrorKind::ColumnNotFound.error(format!("There is no column {name} ({at}).{hint}"))
+        let name = Dotted(parts).to_string();
+        with_suggestion(ErrorKind::ColumnNotFound.error(format!("There is no column {name}.")), &name, names)
+            .at(parts[0].place)
     }
 }
 
 /// The column that the longest start of `parts` names.
-pub fn find<'c>(columns: &'c [Column], parts: &[&Ident]) -> Result<Option<(&'c Column, usize)>> {
+pub fn find<'c>(columns: &'c [Column], parts: &[Name]) -> Result<Option<(&'c Column, usize)>> {
     for used in (1..=parts.len().min(4)).rev() {
-        let (prefix, name) = (&parts[..used - 1], parts[used - 1]);
-        let mut found = columns.iter().filter(|column| same_name(&name.value, &column.name) && column.is_under(prefix));
+        let (prefix, name) = (&parts[..used - 1], &parts[used - 1]);
+        let mut found = columns.iter().filter(|column| same_name(&name.text, &column.name) && column.is_under(prefix));
         let Some(first) = found.next() else { continue };
         if found.any(|other| other.value.expr != first.value.expr) {
-            let (name, at) = (spelling(parts[..used].iter().copied()), place(parts[0].span.start));
-            bail!(AmbiguousName, "More than one column is named {name} ({at}). Qualify or rename it.");
+            let message = format!("More than one column is named {}. Qualify or rename it.", Dotted(&parts[..used]));
+            return Err(ErrorKind::AmbiguousName.error(message).at(parts[0].place));
         }
         return Ok(Some((first, used)));
     }
     Ok(None)
 }
 
-/// A sentence that offers the nearest of `known`, or nothing if none is near.
-pub fn suggestion(name: &str, known: impl Iterator<Item = String>) -> String {
+/// A column of the outer query, as a subquery refers to it.
+pub fn seen_from_inside(column: &PlanColumn, data_type: &DataType) -> Expr {
+    Expr::OuterReferenceColumn(Field::new(&column.name, data_type.clone(), true).into(), column.clone())
+}
+
+/// Offers the nearest of `known`, if one is near.
+pub fn with_suggestion(error: Error, name: &str, known: impl Iterator<Item = String>) -> Error {
     let name: String = name.to_lowercase().chars().take(200).collect();
     let scored = known.map(|candidate| (strsim::jaro_winkler(&name, &candidate.to_lowercase()), candidate));
     let nearest = scored.filter(|(score, _)| *score > 0.75).max_by(|left, right| left.0.total_cmp(&right.0));
-    nearest.map_or_else(String::new, |(_, candidate)| format!(" Did you mean {candidate}?"))
+    nearest.into_iter().fold(error, |error, (_, candidate)| error.and(format!("Did you mean {candidate}?")))
 }

@@ -2,143 +2,158 @@
 
 use std::sync::Arc;
 
-use datafusion::arrow::datatypes::DataType;
 use datafusion::logical_expr::{Expr, LogicalPlan, Sort, SortExpr};
-use sqlparser::ast::{
-    self, Distinct, Ident, OrderBy, OrderByExpr, OrderByKind, OrderByOptions, SelectFlavor, SelectItem,
-    SelectItemQualifiedWildcardKind, WildcardAdditionalOptions,
-};
 
+use super::generator::{Generation, is_generator};
 use super::grouping::Grouping;
-use super::label::label;
 use super::scope::{Calls, Column, Environment, Relation, Scope, find};
 use super::set_operation::distinct;
-use super::sources::{parts, spelling};
-use super::{Resolver, excerpt, refuse};
-use crate::error::{Result, bail};
+use super::subquery::is_correlated_scalar;
+use super::{Resolver, one_row, reference, refuse};
+use crate::error::{ErrorKind, Result, bail};
+use crate::sql::syntax::tree::{self, Form, Item, Literal, Select, SortKey};
 use crate::sql::typed::coercion::require_ordered;
 use crate::sql::typed::{Typed, contains};
 use crate::values::types::same_name;
 
-type SortKey = (Typed, OrderByOptions);
+/// A value, and the way it is sorted.
+type Key<'s> = (Typed, &'s SortKey);
+
+/// An item of the select list that is computed ahead of the list, so that later items can read it.
+enum Ahead {
+    Generation(Generation),
+    /// A random value, with the name of its column.
+    Draw(Expr, String),
+}
 
 impl Resolver<'_> {
     pub(super) fn select(
         &self,
-        select: &ast::Select,
-        order_by: Option<&OrderBy>,
+        select: &Select,
+        order: Option<&[SortKey]>,
+        distribute_by: &[tree::Expr],
         environment: Environment,
     ) -> Result<Relation> {
-        refuse_other_clauses(select)?;
         self.relations.add(1)?;
-        let Relation { mut plan, columns } = self.from(&select.from, environment)?;
+        let Relation { mut plan, columns } =
+            select.from.as_ref().map_or_else(one_row, |from| self.table(from, environment))?;
         if let Some(condition) = &select.selection {
             plan = self.filter(plan, self.filter_condition(condition, &Scope::new(environment, "WHERE", &columns))?)?;
         }
 
-        let (aggregates, windows) = (Calls::default(), Calls::default());
+        let (aggregates, windows, mut ahead) = (Calls::default(), Calls::default(), Vec::new());
         let scope = Scope {
             aggregates: Some(&aggregates),
             windows: Some(&windows),
-            named_windows: &select.named_window,
+            named_windows: &select.windows,
             ..Scope::new(environment, "the select list", &columns)
         };
-        let mut outputs = self.select_list(&select.projection, &scope)?;
-        let grouping = self.grouping(&select.group_by, &outputs, &scope)?;
+        let mut outputs = self.select_list(select, &scope, &mut ahead)?;
+        let grouping =
+            select.group_by.as_ref().map(|group_by| self.grouping(group_by, &outputs, &scope)).transpose()?;
         let having = select.having.as_ref().map(|having| self.having(having, &outputs, grouping.as_ref(), &scope));
         let mut having = having.transpose()?;
         let is_grouped = grouping.is_some() || having.is_some() || !aggregates.borrow().is_empty();
 
         let scope = Scope { aggregates: scope.aggregates.filter(|_| is_grouped), aliases: &outputs, ..scope };
-        let qualify =
-            select.qualify.as_ref().map(|qualify| self.condition(qualify, &Scope { clause: "QUALIFY", ..scope }));
+        let qualify = select.qualify.as_ref().map(|it| self.condition(it, &Scope { clause: "QUALIFY", ..scope }));
         let mut qualify = qualify.transpose()?;
         // After DISTINCT, nothing but the outputs is left to sort by.
-        let is_distinct = select.distinct == Some(Distinct::Distinct);
-        let mut keys = match order_by {
-            Some(order_by) if !is_distinct => self.sort_keys(order_by, &outputs, &scope)?,
-            _ => Vec::new(),
+        let mut keys = match select.is_distinct {
+            true => Vec::new(),
+            false => self.sort_keys(order, distribute_by, &outputs, &scope)?,
         };
         let mut windows = windows.take();
         refuse([(qualify.is_some() && windows.is_empty(), "QUALIFY without a window function")])?;
 
         if is_grouped {
+            let has_correlated = outputs.iter().any(|output| contains(&output.value.expr, is_correlated_scalar));
+            refuse([(has_correlated, "A correlated subquery in the select list of a grouped query")])?;
+            let reads_outer_row = outputs.iter().any(|output| output.value.expr.contains_outer());
+            refuse([(reads_outer_row, "A column of the outer query in the select list of a grouped query")])?;
             let above = (outputs.iter_mut().map(|output| &mut output.value.expr))
                 .chain(keys.iter_mut().map(|(key, _)| &mut key.expr))
                 .chain(windows.iter_mut().map(|(call, _)| call))
-                .chain(having.iter_mut().chain(&mut qualify));
+                .chain(having.iter_mut().chain(&mut qualify))
+                .chain(ahead.iter_mut().flat_map(|ahead| match ahead {
+                    Ahead::Generation(generation) => generation.arguments.iter_mut().map(|it| &mut it.expr).collect(),
+                    Ahead::Draw(value, _) => vec![value],
+                }));
             plan = self.aggregate(plan, grouping.unwrap_or_default(), aggregates.take(), above, &columns)?;
-            let is_correlated =
-                |node: &Expr| matches!(node, Expr::ScalarSubquery(query) if !query.outer_ref_columns.is_empty());
-            let has_correlated = outputs.iter().any(|output| contains(&output.value.expr, is_correlated));
-            refuse([(has_correlated, "A correlated subquery in the select list of a grouped query")])?;
         }
         plan = having.into_iter().try_fold(plan, |plan, condition| self.filter(plan, condition))?;
-        plan = super::window::compute(plan, windows)?;
+        plan = ahead.into_iter().try_fold(plan, |plan, ahead| match ahead {
+            Ahead::Generation(generation) => self.generate(plan, generation),
+            Ahead::Draw(value, name) => self.with_columns(plan, vec![(value, name)]),
+        })?;
+        plan = self.compute_windows(plan, windows)?;
         plan = qualify.into_iter().try_fold(plan, |plan, condition| self.filter(plan, condition))?;
         let relation = self.outputs(plan, outputs, keys)?;
-        match (is_distinct, order_by) {
-            (true, Some(order_by)) => self.sorted(distinct(relation)?, order_by, environment),
-            (true, None) => distinct(relation),
-            (false, _) => Ok(relation),
+        if select.is_distinct {
+            self.sorted(distinct(relation)?, order, distribute_by, environment)
+        } else {
+            Ok(relation)
         }
     }
 
     /// ORDER BY over finished rows, such as those of a set operation.
-    pub(super) fn sorted(&self, relation: Relation, order_by: &OrderBy, environment: Environment) -> Result<Relation> {
-        let keys = self.sort_keys(order_by, &relation.columns, &Scope::new(environment, "ORDER BY", &[]))?;
-        self.outputs(relation.plan, relation.columns, keys)
+    pub(super) fn sorted(
+        &self,
+        relation: Relation,
+        order: Option<&[SortKey]>,
+        distribute_by: &[tree::Expr],
+        environment: Environment,
+    ) -> Result<Relation> {
+        let keys =
+            self.sort_keys(order, distribute_by, &relation.columns, &Scope::new(environment, "ORDER BY", &[]))?;
+        if keys.is_empty() { Ok(relation) } else { self.outputs(relation.plan, relation.columns, keys) }
     }
 
-    fn select_list(&self, items: &[SelectItem], scope: &Scope) -> Result<Vec<Column>> {
+    fn select_list(&self, select: &Select, scope: &Scope, ahead: &mut Vec<Ahead>) -> Result<Vec<Column>> {
         let (mut outputs, mut aliases) = (Vec::new(), Vec::new());
-        for item in items {
+        for Item { value: syntax, aliases: names } in &select.items {
             let scope = Scope { aliases: &aliases, ..*scope };
-            match item {
-                SelectItem::UnnamedExpr(expr) => {
-                    let value = self.expression(expr, &scope)?;
+            let columns = match (&syntax.form, &names[..]) {
+                (Form::Star(star), []) => self.star(star, &scope).map_err(|error| error.at(syntax.place))?,
+                (Form::Call(call), _) if is_generator(call) => {
+                    let generation = self.generation(call, names, false, &Scope { windows: None, ..scope })?;
+                    let columns = generation.columns.clone();
+                    ahead.push(Ahead::Generation(generation));
+                    columns
+                }
+                (_, []) => {
+                    let value = self.expression(syntax, &scope)?;
                     let source = scope.columns.iter().find(|column| column.value.expr == value.expr);
                     let qualifier = source.and_then(|column| column.qualifier.clone());
-                    outputs.push(Column { qualifier, ..Column::new(label(expr), value) });
+                    vec![Column { qualifier, ..Column::new(syntax.label(), value) }]
                 }
-                SelectItem::ExprWithAlias { expr, alias } => {
-                    refuse([(alias.quote_style == Some('\''), "A string as an alias")])?;
-                    let output = Column::new(&alias.value, self.expression(expr, &scope)?);
-                    aliases.push(Column::new(&alias.value, output.value.clone().computed()));
-                    outputs.push(output);
+                (_, [alias]) => {
+                    let window_count = || scope.windows.map(|calls| calls.borrow().len());
+                    let mut value = self.expression(syntax, &scope)?;
+                    if select.group_by.is_none() && window_count() == Some(0) && value.expr.is_volatile() {
+                        let name = self.unique_name(&alias.text);
+                        ahead.push(Ahead::Draw(std::mem::replace(&mut value.expr, reference(&name)), name));
+                    }
+                    vec![Column::new(&alias.text, value)]
                 }
-                SelectItem::Wildcard(options) => outputs.extend(except(self.star(&[], &scope)?, options, &scope)?),
-                SelectItem::QualifiedWildcard(SelectItemQualifiedWildcardKind::ObjectName(name), options) => {
-                    outputs.extend(except(self.star(&parts(name), &scope)?, options, &scope)?);
+                (_, [first, ..]) => {
+                    return Err(ErrorKind::InvalidStatement
+                        .error("Only a generator can have several aliases.")
+                        .at(first.place));
                 }
-                other => bail!(Unsupported, "{} is not supported in a select list.", excerpt(other)),
-            }
+            };
+            let named = columns.iter().filter(|_| !names.is_empty());
+            aliases.extend(named.map(|column| Column::new(&column.name, column.value.clone().computed())));
+            outputs.extend(columns);
         }
-        refuse([(outputs.is_empty(), "A query without columns")])?;
+        refuse([(outputs.is_empty() && !select.items.is_empty(), "A query without columns")])?;
         Ok(outputs)
-    }
-
-    /// The columns of a table, or the fields of a struct.
-    pub(super) fn star(&self, prefix: &[&Ident], scope: &Scope) -> Result<Vec<Column>> {
-        let under = scope.columns.iter().filter(|column| column.is_under(prefix));
-        let columns: Vec<_> = under.map(|column| Column { is_hidden: false, ..column.clone() }).collect();
-        if !columns.is_empty() || prefix.is_empty() {
-            return Ok(columns);
-        }
-        let value = self.name(prefix, scope)?;
-        let DataType::Struct(fields) = &value.data_type else {
-            bail!(TypeMismatch, "{}.* needs a table or a struct.", spelling(prefix.iter().copied()));
-        };
-        fields
-            .iter()
-            .map(|field| Ok(Column::new(field.name(), self.rules.get().field(value.repeat()?, field.name())?)))
-            .collect()
     }
 
     /// A name means a grouping column first, and then an item of the select list.
     fn having(
         &self,
-        having: &ast::Expr,
+        having: &tree::Expr,
         outputs: &[Column],
         grouping: Option<&Grouping>,
         scope: &Scope,
@@ -150,127 +165,73 @@ impl Resolver<'_> {
         self.filter_condition(having, &Scope { clause: "HAVING", preferred: &preferred, windows: None, ..*scope })
     }
 
-    fn sort_keys(&self, order_by: &OrderBy, outputs: &[Column], scope: &Scope) -> Result<Vec<SortKey>> {
-        let OrderBy { kind, interpolate } = order_by;
-        refuse([(interpolate.is_some(), "INTERPOLATE")])?;
-        let items = match kind {
-            OrderByKind::All(options) => {
-                return Ok(outputs.iter().map(|output| (output.value.clone(), *options)).collect());
-            }
-            OrderByKind::Expressions(items) => items,
-        };
+    /// The keys of DISTRIBUTE BY are only checked: in one result, no row can be told to be in another partition.
+    fn sort_keys<'s>(
+        &self,
+        order: Option<&'s [SortKey]>,
+        distribute_by: &[tree::Expr],
+        outputs: &[Column],
+        scope: &Scope,
+    ) -> Result<Vec<Key<'s>>> {
         let scope = Scope { clause: "ORDER BY", preferred: outputs, windows: None, ..*scope };
-        let key = |OrderByExpr { expr, options, with_fill }: &OrderByExpr| {
-            refuse([(with_fill.is_some(), "WITH FILL")])?;
-            let output = match expr {
-                ast::Expr::Identifier(name) => find(outputs, &[name])?.map(|(output, _)| output),
-                _ => by_position(expr, outputs, scope.clause)?,
+        distribute_by.iter().try_for_each(|key| self.expression(key, &scope).map(drop))?;
+        if let Some([only]) = order
+            && is_all(&only.value, outputs)?
+        {
+            return Ok(outputs.iter().map(|output| (output.value.clone(), only)).collect());
+        }
+        let key = |key: &'s SortKey| {
+            let output = match &key.value.form {
+                Form::Name(name) if name.len() == 1 => find(outputs, name)?.map(|(output, _)| output),
+                _ => by_position(&key.value, outputs, scope.clause)?,
             };
-            Ok((output.map_or_else(|| self.expression(expr, &scope), |output| Ok(output.value.clone()))?, *options))
+            let value =
+                output.map_or_else(|| self.expression(&key.value, &scope), |output| Ok(output.value.clone()))?;
+            refuse([(
+                output.is_none() && contains(&value.expr, is_correlated_scalar),
+                "A correlated subquery in ORDER BY",
+            )])?;
+            Ok((value, key))
         };
-        items.iter().map(key).collect()
+        order.unwrap_or_default().iter().map(key).collect()
     }
 
     /// Sort keys that are not outputs are computed beside them, and no name reaches them afterwards.
-    fn outputs(&self, input: LogicalPlan, mut outputs: Vec<Column>, keys: Vec<SortKey>) -> Result<Relation> {
+    fn outputs(&self, input: LogicalPlan, mut outputs: Vec<Column>, keys: Vec<Key>) -> Result<Relation> {
         let width = outputs.len();
         let mut positions = Vec::new();
-        for (key, options) in keys {
+        for (key, syntax) in keys {
             let position = outputs.iter().position(|output| output.value.expr == key.expr);
-            positions.push((position.unwrap_or(outputs.len()), options));
+            positions.push((position.unwrap_or(outputs.len()), syntax));
             outputs.extend(position.is_none().then(|| Column::new("key", key)));
         }
-        let Relation { plan, mut columns } = self.project(input, outputs)?;
-        let plan = sort(plan, positions.into_iter().map(|(at, options)| (columns[at].value.clone(), options)))?;
+        let Relation { mut plan, mut columns } = self.project(input, outputs)?;
+        if !positions.is_empty() {
+            let expr = positions.into_iter().map(|(at, syntax)| sort_expr(columns[at].value.clone(), syntax));
+            plan = LogicalPlan::Sort(Sort { expr: expr.collect::<Result<_>>()?, input: Arc::new(plan), fetch: None });
+        }
         columns.truncate(width);
         Ok(Relation { plan, columns })
     }
 }
 
+/// Whether this is the `ALL` of GROUP BY or ORDER BY, and not a column of that name.
+pub fn is_all(syntax: &tree::Expr, columns: &[Column]) -> Result<bool> {
+    let Form::Name(name) = &syntax.form else { return Ok(false) };
+    Ok(name.len() == 1 && name[0].text.eq_ignore_ascii_case("ALL") && find(columns, name)?.is_none())
+}
+
 /// The output that a plain integer stands for in GROUP BY or ORDER BY.
-pub fn by_position<'c>(expr: &ast::Expr, outputs: &'c [Column], clause: &str) -> Result<Option<&'c Column>> {
-    let position = match expr {
-        ast::Expr::Nested(inner) => return by_position(inner, outputs, clause),
-        ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }) => digits.parse::<i32>().ok(),
-        _ => None,
-    };
-    let Some(position) = position else { return Ok(None) };
+pub fn by_position<'c>(syntax: &tree::Expr, outputs: &'c [Column], clause: &str) -> Result<Option<&'c Column>> {
+    let Form::Literal(Literal::Number(digits)) = &syntax.form else { return Ok(None) };
+    let Ok(position) = digits.parse::<i32>() else { return Ok(None) };
     match usize::try_from(position).ok().and_then(|position| outputs.get(position.checked_sub(1)?)) {
         None => bail!(InvalidStatement, "{clause} {position} is outside the select list, which has {}.", outputs.len()),
         found => Ok(found),
     }
 }
 
-/// NULL is the smallest value unless the query says otherwise.
-pub fn sort_expr((key, OrderByOptions { asc, nulls_first }): SortKey) -> Result<SortExpr> {
-    require_ordered(&key.data_type, "sorted")?;
-    let is_ascending = asc.unwrap_or(true);
-    Ok(key.expr.sort(is_ascending, nulls_first.unwrap_or(is_ascending)))
-}
-
-fn sort(input: LogicalPlan, keys: impl Iterator<Item = SortKey>) -> Result<LogicalPlan> {
-    let expr = keys.map(sort_expr).collect::<Result<Vec<_>>>()?;
-    Ok(if expr.is_empty() { input } else { LogicalPlan::Sort(Sort { expr, input: Arc::new(input), fetch: None }) })
-}
-
-fn except(mut columns: Vec<Column>, options: &WildcardAdditionalOptions, scope: &Scope) -> Result<Vec<Column>> {
-    let WildcardAdditionalOptions {
-        wildcard_token: _,
-        opt_ilike,
-        opt_exclude,
-        opt_except,
-        opt_replace,
-        opt_rename,
-        opt_alias,
-    } = options;
-    let has_other = opt_ilike.is_some() || opt_exclude.is_some() || opt_replace.is_some() || opt_rename.is_some();
-    refuse([(has_other || opt_alias.is_some(), "This option of *")])?;
-    for name in opt_except.iter().flat_map(|names| [&names.first_element].into_iter().chain(&names.additional_elements))
-    {
-        find(&columns, &[name])?.ok_or_else(|| scope.not_found(&[name]))?;
-        columns.retain(|column| !same_name(&column.name, &name.value));
-    }
-    Ok(columns)
-}
-
-fn refuse_other_clauses(select: &ast::Select) -> Result<()> {
-    let ast::Select {
-        select_token: _,
-        optimizer_hints: _,
-        top_before_distinct: _,
-        window_before_qualify: _,
-        projection: _,
-        from: _,
-        selection: _,
-        group_by: _,
-        having: _,
-        named_window: _,
-        qualify: _,
-        distinct,
-        select_modifiers,
-        top,
-        exclude,
-        into,
-        lateral_views,
-        prewhere,
-        connect_by,
-        cluster_by,
-        distribute_by,
-        sort_by,
-        value_table_mode,
-        flavor,
-    } = select;
-    refuse([
-        (!lateral_views.is_empty(), "LATERAL VIEW"),
-        (!cluster_by.is_empty(), "CLUSTER BY"),
-        (!distribute_by.is_empty(), "DISTRIBUTE BY"),
-        (!sort_by.is_empty(), "SORT BY"),
-        (matches!(distinct, Some(Distinct::On(_))), "DISTINCT ON"),
-        (top.is_some(), "TOP"),
-        (into.is_some(), "SELECT INTO"),
-        (prewhere.is_some(), "PREWHERE"),
-        (!connect_by.is_empty(), "CONNECT BY"),
-        (*flavor == SelectFlavor::FromFirstNoSelect, "FROM without SELECT"),
-        (select_modifiers.is_some() || exclude.is_some() || value_table_mode.is_some(), "This form of SELECT"),
-    ])
+pub fn sort_expr(key: Typed, syntax: &SortKey) -> Result<SortExpr> {
+    require_ordered(&key.data_type, "sorted").map_err(|error| error.at(syntax.value.place))?;
+    Ok(key.expr.sort(!syntax.is_descending, syntax.has_nulls_first))
 }

@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use datafusion::arrow::datatypes::DataType;
-use datafusion::functions_window::row_number::row_number_udwf;
-use datafusion::logical_expr::expr::WindowFunction;
-use datafusion::logical_expr::{Distinct, Expr, JoinType, LogicalPlan, Operator, Union, Window, binary_expr};
-use sqlparser::ast::{SetExpr, SetOperator, SetQuantifier};
+use datafusion::logical_expr::{Distinct, Expr, JoinType, LogicalPlan, Operator, Union, binary_expr};
 
 use super::scope::{Column, Environment, Relation};
 use super::{Resolver, projection, reference};
 use crate::error::{Result, bail};
+use crate::sql::syntax::tree::{Body, SetOperator, SetStep};
 use crate::sql::typed::coercion::require_ordered;
 use crate::sql::typed::logic::balance;
 use crate::sql::typed::{Detail, Typed};
@@ -36,27 +34,17 @@ pub fn distinct(Relation { plan, columns }: Relation) -> Result<Relation> {
 }
 
 impl Resolver<'_> {
-    pub(super) fn set_operations(&self, mut first: &SetExpr, environment: Environment) -> Result<Relation> {
-        let mut steps = Vec::new();
-        while let SetExpr::SetOperation { left, op, set_quantifier, right } = first {
-            let is_distinct = match set_quantifier {
-                SetQuantifier::All => false,
-                SetQuantifier::Distinct | SetQuantifier::None => true,
-                other => bail!(Unsupported, "{op} {other} is not supported."),
-            };
-            steps.push((*op, is_distinct, right));
-            first = left;
-        }
+    pub(super) fn set_operations(&self, first: &Body, steps: &[SetStep], environment: Environment) -> Result<Relation> {
         let mut so_far = self.body(first, environment)?;
-        let mut steps = steps.into_iter().rev().map(|(operator, is_distinct, right)| -> Result<_> {
-            Ok((operator, is_distinct, self.body(right, environment)?))
-        });
+        let mut steps = steps.iter().map(|step| self.body(&step.operand, environment).map(|operand| (step, operand)));
         let mut next = steps.next().transpose()?;
-        while let Some((operator, is_distinct, right)) = next {
+        while let Some((&SetStep { operator, is_distinct, place, .. }, right)) = next {
             let mut columns = self.fresh_columns(&so_far.columns);
-            let types = self.set_types(&columns, &right.columns, &operator.to_string())?;
-            columns.iter_mut().zip(&types).for_each(|(column, wider)| column.value.data_type = wider.clone());
-            columns.iter_mut().for_each(|column| column.qualifier = None);
+            let types = self.set_types(&columns, &right.columns, operator.word()).map_err(|error| error.at(place))?;
+            for ((column, wider), other) in columns.iter_mut().zip(&types).zip(&right.columns) {
+                column.value.detail = Detail::common([&column.value, &other.value]);
+                (column.value.data_type, column.qualifier) = (wider.clone(), None);
+            }
             let left = self.conform(so_far, &columns)?;
             next = steps.next().transpose()?;
             if operator != SetOperator::Union {
@@ -65,13 +53,15 @@ impl Resolver<'_> {
             }
             let branches = vec![Arc::new(left), Arc::new(self.conform(right, &columns)?)];
             let mut union = OpenUnion { branches, columns, is_distinct };
-            while let Some((_, is_distinct, branch)) = next.take_if(|(operator, is_distinct, branch)| {
-                *operator == SetOperator::Union
-                    && (*is_distinct || !union.is_distinct)
+            while let Some((step, branch)) = next.take_if(|(step, branch)| {
+                let mut pairs = union.columns.iter().zip(&branch.columns);
+                step.operator == SetOperator::Union
+                    && (step.is_distinct || !union.is_distinct)
                     && self.set_types(&union.columns, &branch.columns, "UNION").is_ok_and(|wider| wider == types)
+                    && pairs.all(|(own, other)| Detail::common([&own.value, &other.value]) == own.value.detail)
             }) {
                 union.branches.push(Arc::new(self.conform(branch, &union.columns)?));
-                union.is_distinct = is_distinct;
+                union.is_distinct = step.is_distinct;
                 next = steps.next().transpose()?;
             }
             self.joins.add(usize::from(next.is_some()))?;
@@ -94,7 +84,7 @@ impl Resolver<'_> {
     pub(super) fn fresh_columns(&self, columns: &[Column]) -> Vec<Column> {
         let fresh = |column: &Column| {
             let expr = reference(&self.unique_name(&column.name));
-            Column { value: Typed { expr, detail: Detail::None, ..column.value.clone() }, ..column.clone() }
+            Column { value: Typed { expr, ..column.value.clone() }.computed(), ..column.clone() }
         };
         columns.iter().map(fresh).collect()
     }
@@ -129,10 +119,9 @@ impl Resolver<'_> {
             if is_distinct {
                 return Ok((plan, keys));
             }
-            let (mut copy, name) = (WindowFunction::new(row_number_udwf(), Vec::new()), self.unique_name("copy"));
-            copy.params.partition_by = keys.clone();
-            keys.push(reference(&name));
-            Ok((LogicalPlan::Window(Window::try_new(vec![Expr::from(copy).alias(name)], Arc::new(plan))?), keys))
+            let (plan, copy) = self.numbered(plan, keys.clone(), Vec::new())?;
+            keys.push(copy);
+            Ok((plan, keys))
         };
         let (left_plan, left_keys) = keyed(left.plan, &left.columns)?;
         let (right_plan, right_keys) = keyed(right.plan, &right.columns)?;

@@ -1,94 +1,87 @@
 //! Loads every table and view that a statement may read, so that resolving never waits.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use datafusion::catalog::TableProvider;
-use sqlparser::ast::{self, Ident, ObjectName, TableFactor, Visit, Visitor};
 
-use crate::catalog::TableName;
+use crate::catalog::{Format, TableName};
 use crate::error::Result;
 use crate::sql::CATALOG;
 use crate::sql::context::{Context, View};
-use crate::sql::{lexer, syntax};
+use crate::sql::syntax::Cursor;
+use crate::sql::syntax::tree::{Name, Parsed};
 
 /// A failure is kept until the name is used, because the name may turn out to be a WITH query's.
 #[derive(Default)]
 pub struct Sources {
-    pub tables: HashMap<TableName, Result<Arc<dyn TableProvider>>>,
-    pub views: HashMap<String, (View, Result<Box<ast::Query>>)>,
+    pub tables: HashMap<Source, Result<Arc<dyn TableProvider>>>,
+    pub views: HashMap<String, (View, Result<Parsed>)>,
 }
 
-pub struct SourceName {
-    pub table: TableName,
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Source {
     /// Only a name without a database can be a temporary view's or a WITH query's.
-    pub is_bare: bool,
+    Table { name: TableName, is_bare: bool },
+    /// ``parquet.`/a/path` ``
+    Files(Format, String),
 }
 
-impl SourceName {
-    pub fn new(name: &ObjectName, database: &str) -> Option<Self> {
-        let table = match parts(name)[..] {
-            [table] => TableName::new(database, &table.value),
-            [database, table] => TableName::new(&database.value, &table.value),
-            [catalog, database, table] if catalog.value.eq_ignore_ascii_case(CATALOG) => {
-                TableName::new(&database.value, &table.value)
+impl Source {
+    pub fn new(parts: &[Name], database: &str) -> Option<Self> {
+        let name = match parts {
+            [table] => TableName::new(database, &table.text),
+            [format, path] if is_path(path) => {
+                return Some(Self::Files(Format::from_name(&format.text)?, path.text.clone()));
+            }
+            [database, table] => TableName::new(&database.text, &table.text),
+            [catalog, database, table] if catalog.text.eq_ignore_ascii_case(CATALOG) => {
+                TableName::new(&database.text, &table.text)
             }
             _ => return None,
         };
-        Some(Self { table, is_bare: name.0.len() == 1 })
+        Some(Self::Table { name, is_bare: parts.len() == 1 })
     }
 }
 
-pub fn parts(name: &ObjectName) -> Vec<&Ident> {
-    name.0.iter().filter_map(|part| part.as_ident()).collect()
+pub fn is_path(name: &Name) -> bool {
+    name.text.contains('/')
 }
 
-/// The name as it was written, without backticks.
-pub fn spelling<'i>(parts: impl IntoIterator<Item = &'i Ident>) -> String {
-    parts.into_iter().map(|part| part.value.as_str()).collect::<Vec<_>>().join(".")
-}
-
-pub fn names_in(syntax: &impl Visit, database: &str) -> Vec<SourceName> {
-    struct Collector<'a>(Vec<SourceName>, &'a str);
-
-    impl Visitor for Collector<'_> {
-        type Break = ();
-
-        fn pre_visit_table_factor(&mut self, factor: &TableFactor) -> ControlFlow<()> {
-            if let TableFactor::Table { name, args: None, .. } = factor {
-                self.0.extend(SourceName::new(name, self.1));
-            }
-            ControlFlow::Continue(())
-        }
-    }
-
-    let mut collector = Collector(Vec::new(), database);
-    let _never_breaks = syntax.visit(&mut collector);
-    collector.0
+pub fn names_in(parsed: &Parsed, database: &str) -> Vec<Source> {
+    parsed.sources.iter().filter_map(|parts| Source::new(parts, database)).collect()
 }
 
 impl Sources {
     /// Returns the names that the view reads.
-    pub fn add_view(&mut self, name: &str, view: &View) -> Vec<SourceName> {
-        let query = lexer::tokenize(&view.text).and_then(syntax::parse_query);
-        let names = query.as_ref().map(|query| names_in(query, &view.database)).unwrap_or_default();
-        self.views.insert(name.to_owned(), (view.clone(), query));
+    pub fn add_view(&mut self, name: &str, view: &View) -> Vec<Source> {
+        let parsed = Cursor::new(&view.text).and_then(|mut cursor| cursor.whole_query());
+        let names = parsed.as_ref().map(|parsed| names_in(parsed, &view.database)).unwrap_or_default();
+        self.views.insert(name.to_owned(), (view.clone(), parsed));
         names
     }
 
-    pub async fn load(&mut self, mut names: Vec<SourceName>, context: &Context<'_>) {
-        while let Some(SourceName { table: name, is_bare }) = names.pop() {
-            if is_bare && self.views.contains_key(&name.table) {
-                continue;
-            }
-            if let Some(view) = context.temporary_views.get(&name.table).filter(|_| is_bare) {
-                names.extend(self.add_view(&name.table, view));
-            } else if let Entry::Vacant(entry) = self.tables.entry(name) {
-                let table = context.tables.table(entry.key()).await;
-                entry.insert(table);
-            }
+    pub async fn load(&mut self, mut pending: Vec<Source>, context: &Context<'_>) {
+        while let Some(source) = pending.pop() {
+            let table = match &source {
+                _ if self.tables.contains_key(&source) => continue,
+                Source::Table { name, is_bare: true } if self.views.contains_key(&name.table) => continue,
+                Source::Table { name, is_bare } => {
+                    match context.temporary_views.get(&name.table).filter(|_| *is_bare) {
+                        Some(view) => {
+                            pending.extend(self.add_view(&name.table, view));
+                            continue;
+                        }
+                        None => match self.tables.get(&Source::Table { name: name.clone(), is_bare: !is_bare }) {
+                            // However it is spelled, a table is one listing of its files.
+                            Some(loaded) => loaded.clone(),
+                            None => context.tables.table(name).await,
+                        },
+                    }
+                }
+                Source::Files(format, location) => context.tables.files(*format, location).await,
+            };
+            self.tables.insert(source, table);
         }
     }
 }

@@ -1,64 +1,165 @@
 //! Scalar, EXISTS and IN subqueries.
 //!
-//! DataFusion turns these into joins. It does so correctly only for some shapes, so the others
-//! are rewritten into those shapes or refused.
+//! One that reads the outer row becomes a join, and so must wait for the plan that gives that row. Until
+//! then it is a [`Pending`] call on the values that it reads. DataFusion then makes the join for the
+//! shapes that it gets right, and [`super::correlation`] for the rest.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use datafusion::arrow::compute::cast;
-use datafusion::arrow::datatypes::{DataType, Field, Int64Type};
-use datafusion::common::Spans;
-use datafusion::common::tree_node::{Transformed, TreeNode, TreeNodeRecursion};
+use datafusion::arrow::datatypes::{DataType, Int64Type};
+use datafusion::common::tree_node::{Transformed, TreeNode};
+use datafusion::common::{Result as DataFusionResult, Spans, internal_err};
 use datafusion::functions_aggregate::count::count;
 use datafusion::functions_aggregate::first_last::first_value_udaf;
-use datafusion::logical_expr::expr::{Exists, InSubquery};
-use datafusion::logical_expr::utils::split_conjunction;
-use datafusion::logical_expr::{Aggregate, Expr, JoinType, LogicalPlan, LogicalPlanBuilder, Operator, Subquery, lit};
-use sqlparser::ast::{self, BinaryOperator};
+use datafusion::logical_expr::expr::{Exists, InSubquery, ScalarFunction};
+use datafusion::logical_expr::{
+    Aggregate, ColumnarValue, Expr, ExprSchemable, LogicalPlan, LogicalPlanBuilder, Operator, ScalarFunctionArgs,
+    ScalarUDF, ScalarUDFImpl, Signature, Subquery, Volatility, lit,
+};
 
-use super::expression::terms;
-use super::scope::{Column, Environment, Relation, Scope};
-use super::{Resolver, reference, refuse};
+use super::correlation::{is_correlated, is_plainly_correlated, outer_columns};
+use super::scope::{Column, Environment, Relation, Scope, seen_from_inside};
+use super::{Resolver, reference};
 use crate::error::{Result, bail};
+use crate::sql::syntax::tree::{self, Form, Query};
 use crate::sql::typed::logic::{balance, connect};
-use crate::sql::typed::{Typed, contains};
+use crate::sql::typed::{Typed, contains, expressions};
 
-pub fn subquery_of(expr: &Expr) -> Option<&Subquery> {
-    match expr {
-        Expr::ScalarSubquery(subquery)
-        | Expr::Exists(Exists { subquery, .. })
-        | Expr::InSubquery(InSubquery { subquery, .. }) => Some(subquery),
-        _ => None,
+/// Where an expression is evaluated. Only in a filter can DataFusion join on EXISTS.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Site {
+    Filter,
+    Other,
+}
+
+/// Its arguments are the values before IN, and then the outer columns that the plan reads.
+#[derive(Debug)]
+struct Pending {
+    name: String,
+    plan: LogicalPlan,
+    test: Test,
+    output: DataType,
+    signature: Signature,
+}
+
+#[derive(Debug)]
+enum Test {
+    /// The plan has one column, and at most one row.
+    Scalar,
+    Exists,
+    /// With the subquery's columns. Under NOT, a NULL counts as a match.
+    In {
+        columns: Vec<Expr>,
+        is_negated: bool,
+    },
+}
+
+impl PartialEq for Pending {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
     }
+}
+
+impl Eq for Pending {}
+
+impl Hash for Pending {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl ScalarUDFImpl for Pending {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    fn return_type(&self, _: &[DataType]) -> DataFusionResult<DataType> {
+        Ok(self.output.clone())
+    }
+
+    fn invoke_with_args(&self, _: ScalarFunctionArgs) -> DataFusionResult<ColumnarValue> {
+        internal_err!("A subquery was not joined to its query.")
+    }
+}
+
+fn as_pending(expr: &Expr) -> Option<(&Pending, &[Expr])> {
+    let Expr::ScalarFunction(ScalarFunction { func, args }) = expr else { return None };
+    Some((func.inner().downcast_ref()?, args))
+}
+
+pub fn is_pending(expr: &Expr) -> bool {
+    as_pending(expr).is_some()
+}
+
+pub fn is_correlated_scalar(expr: &Expr) -> bool {
+    as_pending(expr).is_some_and(|(pending, _)| matches!(pending.test, Test::Scalar))
+}
+
+pub fn has_subquery(expr: &Expr) -> bool {
+    contains(expr, |node| {
+        matches!(node, Expr::ScalarSubquery(_) | Expr::Exists(_) | Expr::InSubquery(_)) || is_pending(node)
+    })
+}
+
+/// A plan that subqueries are being joined to.
+struct Host {
+    /// Without those joins, so that each is not made again for the next.
+    first: LogicalPlan,
+    plan: LogicalPlan,
+    site: Site,
 }
 
 impl Resolver<'_> {
     /// The condition of WHERE or HAVING, where IN as one term of the AND can be a plain semi-join.
-    pub(super) fn filter_condition(&self, condition: &ast::Expr, scope: &Scope) -> Result<Expr> {
-        let terms = terms(condition, &BinaryOperator::And).into_iter().map(|term| {
-            let ast::Expr::InSubquery { expr, subquery, negated } = term else { return self.condition(term, scope) };
-            let (mut values, rows) = self.in_operands(expr, subquery, scope)?;
-            let is_plain = !is_correlated(&rows.plan) || !negated && !is_one_row(&rows.plan);
-            if is_plain && values.len() == 1 && values[0].expr.any_column_refs() {
-                let subquery = self.seal(rows.plan, false)?;
-                return Ok(Expr::InSubquery(InSubquery::new(values.remove(0).expr.into(), subquery, *negated)));
+    pub(super) fn filter_condition(&self, condition: &tree::Expr, scope: &Scope) -> Result<Expr> {
+        let terms = match &condition.form {
+            Form::Chain("AND", terms) => terms,
+            _ => std::slice::from_ref(condition),
+        };
+        let terms = terms.iter().map(|term| {
+            let (test, is_negated) = if let Form::Not(test) = &term.form { (&**test, true) } else { (term, false) };
+            let Form::InQuery(value, query) = &test.form else { return self.condition(term, scope) };
+            let (mut values, rows) = self.in_operands(value, query, scope).map_err(|error| error.at(test.place))?;
+            let is_plain = !is_correlated(&rows.plan) || !is_negated && is_plainly_correlated(&rows.plan, false);
+            if let ([Typed { expr, .. }], true) = (&values[..], is_plain)
+                && expr.any_column_refs()
+                && !(expr.contains_outer() || expr.is_volatile() || has_subquery(expr))
+            {
+                let subquery = self.seal(rows.plan)?;
+                return Ok(Expr::InSubquery(InSubquery::new(values.remove(0).expr.into(), subquery, is_negated)));
             }
-            let test = self.is_in(values, rows, &Scope { is_negated: *negated, ..*scope })?;
-            Ok(if *negated { !test } else { test })
+            let test = self.is_in(values, rows, is_negated).expr;
+            Ok(if is_negated { !test } else { test })
         });
-        Ok(connect(Operator::And, terms.collect::<Result<_>>()?))
+        // A subquery must not be repeated as a guard of later terms.
+        let (joined, plain) =
+            terms.collect::<Result<Vec<_>>>()?.into_iter().partition::<Vec<_>, _>(|it| contains(it, is_pending));
+        let plain = (!plain.is_empty()).then(|| connect(Operator::And, plain));
+        Ok(balance(Operator::And, plain.into_iter().chain(joined).collect()))
     }
 
-    fn subquery(&self, query: &ast::Query, scope: &Scope) -> Result<Relation> {
+    pub(super) fn subquery(&self, query: &Query, scope: &Scope) -> Result<Relation> {
         self.subquery_depth.during(|| self.query(query, Environment { outer: Some(scope), ..scope.environment }))
     }
 
-    pub(super) fn scalar_subquery(&self, query: &ast::Query, scope: &Scope) -> Result<Typed> {
+    fn pending(&self, plan: LogicalPlan, test: Test, values: Vec<Typed>, output: DataType) -> Typed {
+        let arguments = expressions(values.into_iter().chain(outer_columns(&plan)).collect());
+        let (name, signature) = (self.unique_name("subquery"), Signature::variadic_any(Volatility::Immutable));
+        let pending = Pending { name, plan, test, output: output.clone(), signature };
+        Typed::new(ScalarUDF::new_from_impl(pending).call(arguments), output)
+    }
+
+    pub(super) fn scalar_subquery(&self, query: &Query, scope: &Scope) -> Result<Typed> {
         let rows = self.subquery(query, scope)?;
         if rows.columns.len() != 1 {
             bail!(InvalidStatement, "A subquery used as a value must have one column, not {}.", rows.columns.len());
         }
-        refuse([(scope.clause == "ORDER BY" && is_correlated(&rows.plan), "A correlated subquery in ORDER BY")])?;
         self.scalar(rows)
     }
 
@@ -75,119 +176,169 @@ impl Resolver<'_> {
                 }
                 Ok(cast(&batch.column(1)?, batch.output)?)
             });
-            rows = self.project(aggregate_all(rows.plan, calls)?, vec![Column::new("value", only)])?;
+            rows = self.project(
+                aggregate_all(rows.plan, calls)?,
+                vec![Column::new("value", only.with_detail(value.detail))],
+            )?;
         } else if rows.plan.schema().fields().len() > 1 {
             rows = self.project(rows.plan, rows.columns)?;
         }
         let value = rows.columns.remove(0).value;
-        Ok(Typed { expr: Expr::ScalarSubquery(self.seal(rows.plan, true)?), ..value })
+        let expr = match is_correlated(&rows.plan) {
+            true => self.pending(rows.plan, Test::Scalar, Vec::new(), value.data_type.clone()).expr,
+            false => Expr::ScalarSubquery(self.seal(rows.plan)?),
+        };
+        Ok(Typed { expr, ..value })
     }
 
-    pub(super) fn exists(&self, query: &ast::Query, scope: &Scope) -> Result<Typed> {
+    pub(super) fn exists(&self, query: &Query, scope: &Scope) -> Result<Typed> {
         let plan = match self.subquery(query, scope)?.plan {
             LogicalPlan::Limit(limit) if limit.skip.is_none() && limit.fetch.as_deref() != Some(&lit(0_i64)) => {
                 Arc::unwrap_or_clone(limit.input)
             }
             plan => plan,
         };
-        Ok(Typed::boolean(self.has_rows(plan, scope)?))
-    }
-
-    /// Only in a filter can DataFusion join on EXISTS. Elsewhere the rows are counted.
-    fn has_rows(&self, mut plan: LogicalPlan, scope: &Scope) -> Result<Expr> {
-        if !is_correlated(&plan) {
-            plan = LogicalPlanBuilder::new(plan).limit(0, Some(1))?.build()?;
-        } else if matches!(scope.clause, "WHERE" | "HAVING") {
-            return Ok(Expr::Exists(Exists::new(self.seal(plan, false)?, false)));
+        match is_correlated(&plan) {
+            true => Ok(self.pending(plan, Test::Exists, Vec::new(), DataType::Boolean)),
+            false => self.has_any_row(plan).map(Typed::boolean),
         }
-        let counted = aggregate_all(plan, vec![count(lit(1_i64)).alias(self.unique_name("rows"))])?;
-        Ok(Expr::ScalarSubquery(self.seal(counted, true)?).gt(lit(0_i64)))
     }
 
-    pub(super) fn in_subquery(&self, value: &ast::Expr, query: &ast::Query, scope: &Scope) -> Result<Typed> {
+    fn counted(&self, plan: LogicalPlan) -> Result<LogicalPlan> {
+        aggregate_all(plan, vec![count(lit(1_i64)).alias(self.unique_name("rows"))])
+    }
+
+    fn has_any_row(&self, uncorrelated: LogicalPlan) -> Result<Expr> {
+        let first = LogicalPlanBuilder::new(uncorrelated).limit(0, Some(1))?.build()?;
+        Ok(Expr::ScalarSubquery(self.seal(self.counted(first)?)?).gt(lit(0_i64)))
+    }
+
+    pub(super) fn in_subquery(&self, value: &tree::Expr, query: &Query, scope: &Scope) -> Result<Typed> {
         let (values, rows) = self.in_operands(value, query, scope)?;
-        self.is_in(values, rows, scope).map(Typed::boolean)
+        Ok(self.is_in(values, rows, scope.is_negated))
     }
 
     /// The values and the subquery's columns, in the types in which they are compared.
-    fn in_operands(&self, value: &ast::Expr, query: &ast::Query, scope: &Scope) -> Result<(Vec<Typed>, Relation)> {
+    fn in_operands(&self, value: &tree::Expr, query: &Query, scope: &Scope) -> Result<(Vec<Typed>, Relation)> {
         let Relation { plan, mut columns } = self.subquery(query, scope)?;
-        let items = match value {
-            ast::Expr::Tuple(items) if columns.len() > 1 => items,
-            single => std::slice::from_ref(single),
+        let items = match &value.form {
+            Form::Row(items) => items.iter().map(|item| &item.value).collect(),
+            _ => vec![value],
         };
         if items.len() != columns.len() {
             bail!(InvalidStatement, "IN compares {} values with a subquery of {} columns.", items.len(), columns.len());
         }
-        let mut values = Vec::new();
-        for (item, column) in items.iter().zip(&mut columns) {
-            let (mut pair, _) =
-                self.rules.get().unify(vec![self.expression(item, scope)?, column.value.clone()], "IN")?;
+        let (rules, mut values) = (self.rules.get(), Vec::new());
+        for (item, column) in items.into_iter().zip(&mut columns) {
+            let (mut pair, _) = rules.unify(vec![self.expression(item, scope)?, column.value.clone()], "IN")?;
             let value;
-            (value, column.value) = self.rules.get().comparable(pair.remove(0), pair.remove(0))?;
+            (value, column.value) = rules.comparable(pair.remove(0), pair.remove(0))?;
             values.push(value);
         }
         Ok((values, self.project(plan, columns)?))
     }
 
-    fn has_match(&self, values: Vec<Typed>, rows: Relation, scope: &Scope) -> Result<Expr> {
-        let pairs = rows.columns.into_iter().zip(values);
-        let equal = pairs.map(|(column, value)| Ok(column.value.expr.eq(seen_from_inside(value.expr, scope)?)));
-        self.has_rows(self.filter(rows.plan, balance(Operator::And, equal.collect::<Result<_>>()?))?, scope)
-    }
-
     /// As in Spark, the result is never NULL: where a NULL might have matched, neither IN nor NOT IN holds.
-    fn is_in(&self, mut values: Vec<Typed>, rows: Relation, scope: &Scope) -> Result<Expr> {
-        if values.len() == 1 && is_one_row(&rows.plan) && !has_having(&rows.plan) {
-            let is_equal = values.remove(0).expr.eq(self.scalar(rows)?.expr);
-            return Ok(if scope.is_negated { is_equal.is_not_false() } else { is_equal.is_true() });
-        }
-        if !scope.is_negated {
-            return self.has_match(values, rows, scope);
-        }
-        refuse([(values.len() > 1, "NOT IN on several columns")])?;
-        // The subquery is planned three times, and so is each one inside it.
-        rows.plan.apply_with_subqueries(|_| Ok(self.relations.add(1).map(|()| TreeNodeRecursion::Continue)?))?;
-        let nulls = self.filter(rows.plan.clone(), rows.columns[0].value.expr.clone().is_null())?;
-        let value_is_null = values[0].repeat()?.expr.is_null().and(self.has_rows(rows.plan.clone(), scope)?);
-        Ok(self.has_match(values, rows, scope)?.or(value_is_null).or(self.has_rows(nulls, scope)?))
+    fn is_in(&self, values: Vec<Typed>, rows: Relation, is_negated: bool) -> Typed {
+        let columns = rows.columns.into_iter().map(|column| column.value.expr).collect();
+        self.pending(rows.plan, Test::In { columns, is_negated }, values, DataType::Boolean)
     }
 
-    fn seal(&self, plan: LogicalPlan, is_scalar: bool) -> Result<Subquery> {
+    fn seal(&self, plan: LogicalPlan) -> Result<Subquery> {
         let outer_ref_columns = plan.all_out_ref_exprs();
-        if !outer_ref_columns.is_empty() {
-            self.joins.add(1)?;
-            check_correlation(&plan, is_scalar, false)?;
-        }
+        self.joins.add(usize::from(!outer_ref_columns.is_empty()))?;
         Ok(Subquery { subquery: Arc::new(plan), outer_ref_columns, spans: Spans::new() })
+    }
+
+    /// Replaces the pending subqueries in `exprs`, and returns the plan to evaluate them on.
+    pub(super) fn attach<'e>(
+        &self,
+        input: LogicalPlan,
+        exprs: impl IntoIterator<Item = &'e mut Expr>,
+        site: Site,
+    ) -> Result<LogicalPlan> {
+        let mut exprs = exprs.into_iter().filter(|expr| contains(expr, is_pending)).peekable();
+        if exprs.peek().is_none() {
+            return Ok(input);
+        }
+        let (mut host, mut done) = (Host { first: input.clone(), plan: input, site }, Vec::<(Expr, Expr)>::new());
+        for expr in exprs {
+            let replace = |node: Expr| {
+                let Some((pending, arguments)) = as_pending(&node) else { return Ok(Transformed::no(node)) };
+                if let Some((_, known)) = done.iter().find(|(same, _)| *same == node) {
+                    return Ok(Transformed::yes(known.clone()));
+                }
+                let value = match &pending.test {
+                    Test::Scalar => self.value_of(pending.plan.clone(), &mut host)?,
+                    Test::Exists => self.has_rows(pending.plan.clone(), &mut host)?,
+                    Test::In { columns, is_negated } => {
+                        self.has_match(&pending.plan, columns, arguments, *is_negated, &mut host)?
+                    }
+                };
+                done.push((node, value.clone()));
+                Ok(Transformed::yes(value))
+            };
+            *expr = std::mem::take(expr).transform_up(replace)?.data;
+        }
+        Ok(host.plan)
+    }
+
+    fn value_of(&self, plan: LogicalPlan, host: &mut Host) -> Result<Expr> {
+        if !is_plainly_correlated(&plan, true) {
+            let value = Expr::Column(plan.schema().columns().remove(0));
+            host.plan = self.join_dependent(std::mem::take(&mut host.plan), &host.first, plan)?;
+            return Ok(value);
+        }
+        let value = Expr::ScalarSubquery(self.seal(plan)?);
+        if host.site == Site::Filter {
+            return Ok(value);
+        }
+        let name = self.unique_name("value");
+        host.plan = self.with_columns(std::mem::take(&mut host.plan), vec![(value, name.clone())])?;
+        Ok(reference(&name))
+    }
+
+    fn has_rows(&self, plan: LogicalPlan, host: &mut Host) -> Result<Expr> {
+        if !is_correlated(&plan) {
+            return self.has_any_row(plan);
+        }
+        if host.site == Site::Filter && is_plainly_correlated(&plan, false) {
+            return Ok(Expr::Exists(Exists::new(self.seal(plan)?, false)));
+        }
+        Ok(self.value_of(self.counted(plan)?, host)?.gt(lit(0_i64)))
+    }
+
+    fn has_match(
+        &self,
+        plan: &LogicalPlan,
+        columns: &[Expr],
+        arguments: &[Expr],
+        is_negated: bool,
+        host: &mut Host,
+    ) -> Result<Expr> {
+        let typed = |expr: &Expr| Ok(Typed::new(expr.clone(), expr.get_type(host.plan.schema())?));
+        let mut values = arguments[..columns.len()].iter().map(typed).collect::<Result<Vec<_>>>()?;
+        host.plan = self.computed_once(std::mem::take(&mut host.plan), &mut values)?;
+        let equalities = columns.iter().zip(&values).map(|(column, value)| match &value.expr {
+            Expr::Column(outer) => column.clone().eq(seen_from_inside(outer, &value.data_type)),
+            constant => column.clone().eq(constant.clone()),
+        });
+        let mut has_row_where = |condition: Expr| self.has_rows(self.filter(self.copy(plan)?, condition)?, host);
+        match (columns, is_negated) {
+            (_, false) => has_row_where(balance(Operator::And, equalities.collect())),
+            // Three joins on keys, where the general form below would try every pair of rows.
+            ([column], true) => {
+                let is_equal = has_row_where(balance(Operator::And, equalities.collect()))?;
+                let value_is_null = values[0].expr.clone().is_null().and(has_row_where(lit(true))?);
+                Ok(is_equal.or(value_is_null).or(has_row_where(column.clone().is_null())?))
+            }
+            (_, true) => has_row_where(balance(Operator::And, equalities.map(Expr::is_not_false).collect())),
+        }
     }
 }
 
 fn aggregate_all(input: LogicalPlan, calls: Vec<Expr>) -> Result<LogicalPlan> {
     Ok(LogicalPlan::Aggregate(Aggregate::try_new(Arc::new(input), Vec::new(), calls)?))
-}
-
-/// An expression of the outer query, as a subquery refers to it.
-fn seen_from_inside(expr: Expr, scope: &Scope) -> Result<Expr> {
-    let is_foreign = |node: &Expr| match node {
-        Expr::Column(_) => !scope.columns.iter().any(|column| column.value.expr == *node),
-        _ => matches!(node, Expr::OuterReferenceColumn(..)) || subquery_of(node).is_some(),
-    };
-    refuse([(contains(&expr, is_foreign), "IN with a subquery, on an aggregate or on another query's value,")])?;
-    let outer = expr.transform_up(|node| {
-        Ok(match (scope.columns.iter().find(|column| column.value.expr == node), node) {
-            (Some(known), Expr::Column(column)) => {
-                let field = Field::new(&column.name, known.value.data_type.clone(), true);
-                Transformed::yes(Expr::OuterReferenceColumn(field.into(), column))
-            }
-            (_, node) => Transformed::no(node),
-        })
-    });
-    Ok(outer?.data)
-}
-
-pub fn is_correlated(plan: &LogicalPlan) -> bool {
-    plan.contains_outer_reference() || plan.inputs().into_iter().any(is_correlated)
 }
 
 /// Whether the plan is an aggregate over all its rows, which gives one row before any HAVING.
@@ -197,59 +348,4 @@ fn is_one_row(plan: &LogicalPlan) -> bool {
         LogicalPlan::Projection(_) | LogicalPlan::Filter(_) => is_one_row(plan.inputs()[0]),
         _ => false,
     }
-}
-
-fn has_having(plan: &LogicalPlan) -> bool {
-    match plan {
-        LogicalPlan::Projection(projection) => has_having(&projection.input),
-        other => matches!(other, LogicalPlan::Filter(_)),
-    }
-}
-
-/// A condition on the outer row is lifted to the top of the subquery, which must not change its meaning.
-fn check_correlation(plan: &LogicalPlan, at_scalar_top: bool, under_aggregate: bool) -> Result<()> {
-    if !is_correlated(plan) {
-        return Ok(());
-    }
-    let is_inner = |expr: &Expr| match expr {
-        Expr::Cast(cast) => cast.expr.try_as_col().is_some(),
-        _ => expr.try_as_col().is_some(),
-    };
-    let is_liftable = |term: &&Expr| match term {
-        _ if !term.contains_outer() => true,
-        _ if contains(term, |node| subquery_of(node).is_some()) => false,
-        _ if !under_aggregate => true,
-        Expr::BinaryExpr(key) if key.op == Operator::Eq => {
-            is_inner(&key.left) && !key.right.any_column_refs() || is_inner(&key.right) && !key.left.any_column_refs()
-        }
-        _ => false,
-    };
-    let why = match plan {
-        LogicalPlan::Filter(filter) if !split_conjunction(&filter.predicate).iter().all(is_liftable) => {
-            "other than as `column = outer value` under an aggregate, or beside another subquery"
-        }
-        LogicalPlan::Filter(filter) if at_scalar_top && filter.predicate.contains_outer() => "in HAVING",
-        LogicalPlan::Filter(filter) => return check_correlation(&filter.input, at_scalar_top, under_aggregate),
-        _ if plan.contains_outer_reference() => "outside its WHERE clause",
-        LogicalPlan::Projection(projection) => {
-            return check_correlation(&projection.input, at_scalar_top, under_aggregate);
-        }
-        LogicalPlan::Aggregate(aggregate) => match aggregate.group_expr[..] {
-            [] if !at_scalar_top => "under an aggregate without GROUP BY",
-            [Expr::GroupingSet(_)] => "under grouping sets",
-            _ => return check_correlation(&aggregate.input, false, true),
-        },
-        LogicalPlan::Distinct(_) => return check_correlation(plan.inputs()[0], false, true),
-        LogicalPlan::Join(join) => match join.join_type {
-            JoinType::Inner => {
-                return plan.inputs().into_iter().try_for_each(|side| check_correlation(side, false, under_aggregate));
-            }
-            JoinType::Left | JoinType::LeftSemi | JoinType::LeftAnti if !is_correlated(&join.right) => {
-                return check_correlation(&join.left, false, under_aggregate);
-            }
-            _ => "under an outer join",
-        },
-        _ => "under LIMIT, ORDER BY, a window or a set operation",
-    };
-    bail!(Unsupported, "A subquery that reads a column of the outer query {why} is not supported.")
 }

@@ -1,4 +1,4 @@
-//! The things that a FROM clause names: tables, views, subqueries, `VALUES` and `range()`.
+//! The things that a FROM clause names: tables, files, views, subqueries, `VALUES` and functions.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -7,102 +7,118 @@ use datafusion::arrow::datatypes::{DataType, Field, Schema};
 use datafusion::catalog::TableProvider;
 use datafusion::common::{DFSchema, TableReference};
 use datafusion::datasource::provider_as_source;
-use datafusion::logical_expr::{Expr, LogicalPlan, LogicalPlanBuilder, Values};
-use sqlparser::ast::{self, ObjectName, TableAlias, TableFactor, TableFunctionArgs};
+use datafusion::logical_expr::{LogicalPlan, LogicalPlanBuilder, Operator, Values};
 
-use super::call::{find_function, positional};
+use super::call::find_function;
+use super::query::limited;
 use super::scope::{Column, Environment, Relation, Scope};
-use super::sources::{SourceName, parts, spelling};
-use super::{Resolver, excerpt, reference, refuse};
+use super::sources::{Source, is_path};
+use super::subquery::has_subquery;
+use super::{Resolver, columns_of, one_row, reference, refuse};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::sql::CATALOG;
 use crate::sql::functions::Kind;
+use crate::sql::syntax::tree::{self, Alias, Call, Dotted, Form, Name, Sample, Step, Table};
 use crate::sql::typed::{Detail, Rules, Typed};
 
 impl Resolver<'_> {
-    pub(super) fn table_factor(&self, factor: &TableFactor, environment: Environment) -> Result<Relation> {
-        let (relation, alias) = match factor {
-            TableFactor::Table {
-                name,
-                alias,
-                args,
-                with_hints,
-                version,
-                with_ordinality,
-                partitions,
-                json_path,
-                sample,
-                index_hints,
-            } => {
-                refuse([
-                    (sample.is_some(), "TABLESAMPLE"),
-                    (version.is_some(), "Time travel"),
-                    (*with_ordinality || !with_hints.is_empty(), "WITH after a table"),
-                    (!partitions.is_empty() || json_path.is_some() || !index_hints.is_empty(), "This form of table"),
-                ])?;
-                match args {
-                    Some(arguments) => (self.table_function(name, arguments, environment)?, alias),
-                    None => (self.named_table(name, environment)?, alias),
-                }
+    pub(super) fn table(&self, table: &Table, environment: Environment) -> Result<Relation> {
+        match table {
+            Table::Named(name) => self.named_table(name, environment).map_err(|error| error.at(name[0].place)),
+            Table::Subquery(query) => Ok(qualified(self.query(query, environment)?, &[])),
+            Table::Piped(query) => self.query(query, environment),
+            Table::Function(call) => {
+                self.table_function(call, environment).map_err(|error| error.at(call.name[0].place))
             }
-            TableFactor::Derived { lateral, subquery, alias, sample } => {
-                refuse([(*lateral, "LATERAL"), (sample.is_some(), "TABLESAMPLE")])?;
-                (qualified(self.query(subquery, environment)?, &[]), alias)
+            Table::Values(rows) => self.values(rows, environment).map_err(|error| error.at(rows[0].place)),
+            Table::Aliased(table, alias) => renamed(self.table(table, environment)?, alias),
+            Table::Sampled(table, sample) => self.sampled(self.table(table, environment)?, sample, environment),
+            Table::Steps(first, steps) => self.depth.during(|| {
+                steps.iter().try_fold(self.table(first, environment)?, |input, (step, place)| {
+                    self.step(input, step, environment).map_err(|error| error.at(*place))
+                })
+            }),
+        }
+    }
+
+    fn step(&self, mut input: Relation, step: &Step, environment: Environment) -> Result<Relation> {
+        match step {
+            Step::Join(join) => self.join(input, join, environment),
+            Step::LateralView { is_outer, call, alias } => {
+                let scope = Scope::new(environment, "LATERAL VIEW", &input.columns);
+                let Relation { plan, columns } = renamed(self.generated(input.plan, call, *is_outer, &scope)?, alias)?;
+                input.columns.extend(columns);
+                Ok(Relation { plan, columns: input.columns })
             }
-            TableFactor::NestedJoin { table_with_joins, alias } => {
-                (self.depth.during(|| self.from(std::slice::from_ref(table_with_joins), environment))?, alias)
+            Step::Pivot { aggregates, columns, values } => {
+                self.pivot(input, (aggregates, columns, values), environment)
             }
-            TableFactor::Pivot { .. } => bail!(Unsupported, "PIVOT is not supported."),
-            TableFactor::Unpivot { .. } => bail!(Unsupported, "UNPIVOT is not supported."),
-            other => bail!(Unsupported, "{} is not supported in FROM.", excerpt(other)),
+            Step::Unpivot(unpivot) => self.unpivot(input, unpivot, environment),
+            Step::Alias(name) => Ok(qualified(input, &[&name.text])),
+        }
+    }
+
+    fn sampled(&self, relation: Relation, sample: &Sample, environment: Environment) -> Result<Relation> {
+        match *sample {
+            Sample::Rows(ref rows) => limited(relation, 0, Some(self.row_count(rows, "TABLESAMPLE", environment)?)),
+            Sample::Fraction { fraction, seed } => {
+                let draw = self.call_by_name("rand", seed.into_iter().map(Typed::constant).collect())?;
+                let is_kept = self.rules.get().compare(draw, Operator::Lt, Typed::constant(fraction))?;
+                self.random_calls.set(self.random_calls.get() + 1);
+                Ok(Relation { plan: self.filter(relation.plan, is_kept.expr)?, ..relation })
+            }
+        }
+    }
+
+    fn named_table(&self, parts: &[Name], environment: Environment) -> Result<Relation> {
+        let not_found = || Error::table_not_found(&Dotted(parts).to_string());
+        let source = match (Source::new(parts, environment.database), parts) {
+            (Some(source), _) => source,
+            (None, [format, path]) if is_path(path) => {
+                bail!(
+                    Unsupported,
+                    "Files of the format {} are not supported. The formats are parquet, csv and json.",
+                    format.text
+                )
+            }
+            (None, _) => return Err(not_found()),
         };
-        self.aliased(relation, alias.as_ref())
-    }
-
-    pub(super) fn aliased(&self, relation: Relation, alias: Option<&TableAlias>) -> Result<Relation> {
-        let Some(TableAlias { explicit: _, name, columns, at }) = alias else { return Ok(relation) };
-        refuse([(at.is_some() || columns.iter().any(|column| column.data_type.is_some()), "This form of alias")])?;
-        renamed(relation, &name.value, columns.iter().map(|column| column.name.value.clone()).collect())
-    }
-
-    fn named_table(&self, name: &ObjectName, environment: Environment) -> Result<Relation> {
-        let not_found = || Error::table_not_found(&spelling(parts(name)));
-        let SourceName { table: name, is_bare } = SourceName::new(name, environment.database).ok_or_else(not_found)?;
-        if is_bare {
+        if let Source::Table { name, is_bare: true } = &source {
             if let Some(relation) = self.find_with_query(&name.table, environment)? {
                 return Ok(relation);
             }
             if self.sources.views.contains_key(&name.table) {
-                return self.view(&name.table);
+                return self
+                    .view(&name.table)
+                    .map_err(|error| error.and(format!("That is in the view {}.", name.table)));
             }
         }
-        match self.sources.tables.get(&name).ok_or_else(not_found)? {
-            Ok(provider) => self.scan(&name.table, provider.clone(), &[CATALOG, &name.database, &name.table]),
-            Err(error) if !matches!(error.kind(), ErrorKind::TableNotFound | ErrorKind::DatabaseNotFound) => {
-                Err(error.clone())
+        match (self.sources.tables.get(&source).ok_or_else(not_found)?.clone(), source) {
+            (provider, Source::Files(format, _)) => self.scan(format.name(), provider?, &[]),
+            (Err(error), Source::Table { name, .. })
+                if matches!(error.kind(), ErrorKind::TableNotFound | ErrorKind::DatabaseNotFound) =>
+            {
+                self.missed.set(Some(name));
+                Err(not_found())
             }
-            Err(_) if name.table.contains('/') => {
-                bail!(Unsupported, "Reading a path as a table is not supported. Use CREATE TABLE with a LOCATION.")
+            (provider, Source::Table { name, .. }) => {
+                self.scan(&name.table, provider?, &[CATALOG, &name.database, &name.table])
             }
-            Err(_) => Err(not_found()),
         }
     }
 
     pub(super) fn view(&self, name: &str) -> Result<Relation> {
         if self.open_views.borrow().iter().any(|open| open == name) {
-            bail!(
-                InvalidStatement,
-                "The view {name} reads itself: {} -> {name}.",
-                self.open_views.borrow().join(" -> ")
-            );
+            let path = self.open_views.borrow().join(" -> ");
+            bail!(InvalidStatement, "The view {name} reads itself: {path} -> {name}.");
         }
-        let (view, query) = &self.sources.views[name];
+        let (view, parsed) = &self.sources.views[name];
         self.open_views.borrow_mut().push(name.to_owned());
         let outer_rules = self.rules.replace(Rules { zone: view.time_zone, ansi: view.ansi });
-        let relation = self.query(query.as_ref().map_err(Clone::clone)?, Environment::new(&view.database))?;
+        let relation = self.query(&parsed.as_ref().map_err(Clone::clone)?.query, Environment::new(&view.database))?;
         self.rules.set(outer_rules);
         self.open_views.borrow_mut().pop();
-        renamed(relation, name, view.column_names.clone())
+        with_names(relation, name, &Vec::from_iter(&view.column_names))
     }
 
     pub(super) fn scan(&self, name: &str, provider: Arc<dyn TableProvider>, qualifier: &[&str]) -> Result<Relation> {
@@ -113,52 +129,41 @@ impl Resolver<'_> {
         let plan =
             LogicalPlanBuilder::scan(TableReference::bare(unique), provider_as_source(provider), None)?.build()?;
         self.expressions.add(plan.schema().fields().len())?;
-        let columns = plan.schema().iter().map(|(table, field)| {
-            Column::new(field.name(), Typed::new(Expr::Column((table, field).into()), field.data_type().clone()))
-        });
-        Ok(qualified(Relation { columns: columns.collect(), plan }, qualifier))
+        Ok(qualified(Relation { columns: columns_of(&plan), plan }, qualifier))
     }
 
-    fn table_function(
-        &self,
-        name: &ObjectName,
-        call: &TableFunctionArgs,
-        environment: Environment,
-    ) -> Result<Relation> {
-        let (TableFunctionArgs { args, settings }, function) = (call, find_function(name)?);
-        refuse([(settings.is_some(), "SETTINGS")])?;
-        let Kind::Table(build) = function.kind else {
-            bail!(InvalidStatement, "{} is not a table function.", function.name);
-        };
-        function.check_arity(args.len())?;
-        let scope = Scope::new(environment, "a table function", &[]);
-        let integers = args.iter().map(|argument| {
-            let value = self.rules.get().coerce(
-                self.expression(positional(argument)?, &scope)?,
-                &DataType::Int64,
-                function.name,
-            )?;
+    fn table_function(&self, call: &Call, environment: Environment) -> Result<Relation> {
+        let (function, scope) = (find_function(&call.name)?, Scope::new(environment, "a table function", &[]));
+        let Kind::Table(build) = function.kind else { return self.generated(one_row()?.plan, call, false, &scope) };
+        function.check_arity(call.arguments.len())?;
+        let integers = call.arguments.iter().map(|argument| {
+            let value = self.rules.get().coerce(self.expression(argument, &scope)?, &DataType::Int64, function.name)?;
             let not_constant = || ErrorKind::InvalidValue.error(format!("{} needs constant integers.", function.name));
             value.as_integer().ok_or_else(not_constant)
         });
         self.scan(function.name, build(&integers.collect::<Result<Vec<_>>>()?)?, &[])
     }
 
-    pub(super) fn values(&self, values: &ast::Values, environment: Environment) -> Result<Relation> {
-        let ast::Values { explicit_row, value_keyword, rows } = values;
-        refuse([(*explicit_row || *value_keyword, "This form of VALUES")])?;
+    fn values(&self, rows: &[tree::Expr], environment: Environment) -> Result<Relation> {
         self.relations.add(1)?;
         let scope = Scope::new(Environment { outer: None, ..environment }, "VALUES", &[]);
-        let width = rows[0].content.len();
-        if let Some(at) = rows.iter().position(|row| row.content.len() != width) {
-            bail!(InvalidStatement, "Row {} of VALUES does not have {width} columns, as the first does.", at + 1);
+        let cells_of = |row| match row {
+            &tree::Expr { form: Form::Row(ref items), .. } => items.iter().map(|item| &item.value).collect(),
+            single => vec![single],
+        };
+        let syntax: Vec<Vec<&tree::Expr>> = rows.iter().map(cells_of).collect();
+        let width = syntax[0].len();
+        if let Some(at) = syntax.iter().position(|row| row.len() != width) {
+            let message = format!("Row {} of VALUES does not have {width} columns, as the first does.", at + 1);
+            return Err(ErrorKind::InvalidStatement.error(message).at(rows[at].place));
         }
         let mut cells = vec![Vec::with_capacity(width); rows.len()];
         let (mut fields, mut columns) = (Vec::new(), Vec::new());
         for at in 0..width {
-            let values = rows.iter().map(|row| self.expression(&row.content[at], &scope)).collect::<Result<_>>()?;
-            let (values, data_type) = self.rules.get().unify_alike(values, "A column of VALUES")?;
+            let values: Vec<_> = syntax.iter().map(|row| self.expression(row[at], &scope)).collect::<Result<_>>()?;
+            refuse([(values.iter().any(|value| has_subquery(&value.expr)), "A subquery in VALUES")])?;
             let detail = Detail::common(&values);
+            let (values, data_type) = self.rules.get().unify_alike(values, "A column of VALUES")?;
             cells.iter_mut().zip(values).for_each(|(row, value)| row.push(value.expr));
             let name = format!("col{}", at + 1);
             let field = Field::new(self.unique_name(&name), data_type.clone(), true);
@@ -171,19 +176,24 @@ impl Resolver<'_> {
 }
 
 /// Puts every visible column under one qualifier.
-pub fn qualified(mut relation: Relation, qualifier: &[&str]) -> Relation {
+fn qualified(mut relation: Relation, qualifier: &[&str]) -> Relation {
     let qualifier: Rc<[String]> = qualifier.iter().map(|part| (*part).to_owned()).collect();
     relation.columns.retain(|column| !column.is_hidden);
     relation.columns.iter_mut().for_each(|column| column.qualifier = Some(qualifier.clone()));
     relation
 }
 
-fn renamed(relation: Relation, name: &str, column_names: Vec<String>) -> Result<Relation> {
+pub fn renamed(relation: Relation, Alias { name, columns }: &Alias) -> Result<Relation> {
+    let column_names = Vec::from_iter(columns.iter().map(|column| &column.text));
+    with_names(relation, &name.text, &column_names).map_err(|error| error.at(name.place))
+}
+
+fn with_names(relation: Relation, name: &str, column_names: &[&String]) -> Result<Relation> {
     let mut relation = qualified(relation, &[name]);
     let (given, present) = (column_names.len(), relation.columns.len());
     if given != 0 && given != present {
         bail!(InvalidStatement, "{name} has {present} columns, but {given} names are given for them.");
     }
-    relation.columns.iter_mut().zip(column_names).for_each(|(column, name)| column.name = name);
+    relation.columns.iter_mut().zip(column_names).for_each(|(column, name)| column.name.clone_from(name));
     Ok(relation)
 }

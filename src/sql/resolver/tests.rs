@@ -11,10 +11,10 @@ use datafusion::prelude::SessionContext;
 use expect_test::expect;
 
 use super::{plan_query, plan_view};
-use crate::catalog::TableName;
+use crate::catalog::{Format, TableName};
 use crate::error::{ErrorKind, Result, bail};
 use crate::sql::context::{Context, Query, Tables, View};
-use crate::sql::lexer::tokenize;
+use crate::sql::syntax::Cursor;
 
 /// The stack of a query thread.
 const STACK_BYTES: usize = 256 << 20;
@@ -30,6 +30,14 @@ impl Tables for Orders {
         let columns = [("orderId", DataType::Int32), ("price", DataType::Decimal128(15, 2)), ("day", DataType::Date32)];
         let fields = columns.map(|(name, data_type)| Field::new(name, data_type, true));
         Ok(Arc::new(EmptyTable::new(Arc::new(Schema::new(fields.to_vec())))))
+    }
+
+    async fn files(&self, _: Format, location: &str) -> Result<Arc<dyn TableProvider>> {
+        bail!(PathNotFound, "There is no file {location}.")
+    }
+
+    async fn names(&self, _: &str) -> Result<Vec<String>> {
+        Ok(vec!["orders".into()])
     }
 }
 
@@ -57,7 +65,7 @@ fn in_session<T: Send>(test: impl AsyncFnOnce(&Context) -> T + Send) -> T {
 }
 
 async fn plan(text: &str, context: &Context<'_>) -> Result<Query> {
-    plan_query(tokenize(text)?, context).await
+    plan_query(Cursor::new(text)?.whole_query()?, context).await
 }
 
 fn labels(text: &str) -> Result<Vec<String>> {
@@ -90,8 +98,13 @@ fn errors_name_the_object_and_its_place() {
         "SELECT 1; SELECT 2",
         "SELECT day * 2 FROM orders",
         "SELECT upper('a', 'b')",
-        "SELECT * FROM orders TABLESAMPLE (10 PERCENT)",
-        "SELECT * FROM parquet.`/data/orders`",
+        "SELECT * FROM orders VERSION AS OF 3",
+        "SELECT * FROM orc.`/data/orders`",
+        "SELECT 1\nFROM ordres",
+        "SELECT 1 FROM orders\nWHERE price",
+        "SELECT 1 UNION\nSELECT 1, 2",
+        "SELECT CAST(1 AS text)",
+        "SELECT * FROM orders LEFT JOIN first ON",
     ];
     let messages: String = queries.iter().map(|query| format!("{}\n", labels(query).unwrap_err())).collect();
     expect![[r#"
@@ -159,6 +172,7 @@ fn large_statements_of_the_kinds_that_tools_write_are_planned() {
         format!("SELECT 1 FROM orders WHERE {}", repeated(9_000, " OR ", |at| format!("orderId = {at}"))),
         repeated(2_000, " UNION ALL ", |_| "SELECT 1".into()),
         nested(300, "SELECT 1 FROM (", "SELECT 1", ")"),
+        nested(100, "SELECT 1 FROM ((", "SELECT 1", ") a JOIN orders)"),
         format!("SELECT {} AS `1` FROM orders", nested(300, "abs(", "price", ")")),
     ];
     for query in queries {
@@ -177,8 +191,7 @@ fn statements_that_would_exhaust_the_stack_or_the_planner_are_refused() {
         format!("SELECT 1{}", " IS NULL".repeat(100_000)),
         format!("SELECT true{}", " OR true".repeat(100_000)),
         repeated(100_000, " UNION ", |_| "SELECT 1, 2".into()),
-        nested(100, "SELECT * FROM ((", "SELECT 1", ") a JOIN orders)"),
-        format!("SELECT {} FROM orders", nested(100, "coalesce(", "price", ", price)")),
+        format!("SELECT {} FROM orders", nested(100, "CASE ", "price", " WHEN 1 THEN 2 WHEN 2 THEN 1 END")),
         format!("SELECT 1 FROM {}", repeated(1_000, ", ", |at| format!("orders o{at}"))),
         format!("SELECT 1 FROM orders GROUP BY CUBE ({})", repeated(40, ", ", |at| format!("price + {at}"))),
         with_chain(60, |at| format!("SELECT * FROM t{at} UNION ALL SELECT * FROM t{at}")),

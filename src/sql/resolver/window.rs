@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use datafusion::arrow::datatypes::{DataType, IntervalMonthDayNano};
 use datafusion::common::ScalarValue;
+use datafusion::functions_window::row_number::row_number_udwf;
 use datafusion::logical_expr::expr::{NullTreatment, WindowFunction};
 use datafusion::logical_expr::{
     self, Expr, LogicalPlan, SortExpr, WindowFrame, WindowFrameBound, WindowFrameUnits, WindowFunctionDefinition,
 };
-use sqlparser::ast::{self, NamedWindowDefinition, NamedWindowExpr, OrderByExpr, WindowSpec, WindowType};
 
 use super::scope::Scope;
 use super::select::sort_expr;
-use super::{Resolver, refuse};
+use super::subquery::Site;
+use super::{Resolver, reference, refuse};
 use crate::error::{Result, bail};
 use crate::sql::functions::{Function, Kind};
 use crate::sql::kernels::calendar::DAY;
+use crate::sql::syntax::tree::{self, Bound, Frame, Name, Over};
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::require_ordered;
 use crate::values::types::same_name;
@@ -31,91 +33,108 @@ impl Window {
         !self.frame.start_bound.is_unbounded()
     }
 
-    pub fn call(&self, function: WindowFunctionDefinition, arguments: Vec<Expr>, nulls: Option<NullTreatment>) -> Expr {
+    pub fn call(
+        &self,
+        function: WindowFunctionDefinition,
+        arguments: Vec<Expr>,
+        filter: Option<Box<Expr>>,
+        nulls: Option<NullTreatment>,
+    ) -> Expr {
         let mut call = WindowFunction::new(function, arguments);
         call.params.partition_by.clone_from(&self.partition_by);
         call.params.order_by.clone_from(&self.order_by);
         call.params.window_frame = self.frame.clone();
+        call.params.filter = filter;
         call.params.null_treatment = nulls;
         call.into()
     }
 }
 
-/// Adds one node for each distinct partitioning and order.
-pub fn compute(mut plan: LogicalPlan, mut calls: Vec<(Expr, String)>) -> Result<LogicalPlan> {
-    let layout = |call: &Expr| match call {
-        Expr::WindowFunction(call) => Some((call.params.partition_by.clone(), call.params.order_by.clone())),
-        _ => None,
-    };
-    while let Some(first) = calls.first().map(|(call, _)| layout(call)) {
-        let alike = calls.extract_if(.., |(call, _)| layout(call) == first).map(|(call, name)| call.alias(name));
-        plan = LogicalPlan::Window(logical_expr::Window::try_new(alike.collect(), Arc::new(plan))?);
-    }
-    Ok(plan)
-}
-
-fn specification<'s>(over: &'s WindowType, definitions: &'s [NamedWindowDefinition]) -> Result<&'s WindowSpec> {
-    let mut name = match over {
-        WindowType::WindowSpec(WindowSpec { window_name: Some(name), partition_by, order_by, window_frame: None })
-            if partition_by.is_empty() && order_by.is_empty() =>
-        {
-            name
-        }
-        WindowType::WindowSpec(specification) => return Ok(specification),
-        WindowType::NamedWindow(name) => name,
-    };
-    for _ in definitions {
-        match definitions.iter().find(|definition| same_name(&definition.0.value, &name.value)) {
-            Some(NamedWindowDefinition(_, NamedWindowExpr::WindowSpec(specification))) => return Ok(specification),
-            Some(NamedWindowDefinition(_, NamedWindowExpr::NamedWindow(other))) => name = other,
-            None => break,
+fn definition<'s>(mut over: &'s Over, definitions: &'s [(Name, Over)]) -> Result<&'s tree::Window> {
+    for _ in 0..=definitions.len() {
+        match over {
+            Over::Window(window) => return Ok(window),
+            Over::Named(name) => match definitions.iter().find(|(known, _)| same_name(&known.text, &name.text)) {
+                Some((_, defined)) => over = defined,
+                None => bail!(InvalidStatement, "The window {} is not defined in a WINDOW clause.", name.text),
+            },
         }
     }
-    bail!(InvalidStatement, "The window {} is not defined in a WINDOW clause.", name.value)
+    bail!(InvalidStatement, "The WINDOW clause defines a window by itself.")
 }
 
 impl Resolver<'_> {
-    pub(super) fn window(&self, over: &WindowType, function: &Function, scope: &Scope) -> Result<Window> {
-        let WindowSpec { window_name, partition_by, order_by, window_frame } =
-            specification(over, scope.named_windows)?;
-        refuse([(window_name.is_some(), "A window that extends another")])?;
+    /// Adds one node for each distinct partitioning and order.
+    pub(super) fn compute_windows(&self, input: LogicalPlan, mut calls: Vec<(Expr, String)>) -> Result<LogicalPlan> {
+        let mut plan = self.attach(input, calls.iter_mut().map(|(call, _)| call), Site::Other)?;
+        let layout = |call: &Expr| match call {
+            Expr::WindowFunction(call) => Some((call.params.partition_by.clone(), call.params.order_by.clone())),
+            _ => None,
+        };
+        while let Some(first) = calls.first().map(|(call, _)| layout(call)) {
+            let alike = calls.extract_if(.., |(call, _)| layout(call) == first).map(|(call, name)| call.alias(name));
+            plan = LogicalPlan::Window(logical_expr::Window::try_new(alike.collect(), Arc::new(plan))?);
+        }
+        Ok(plan)
+    }
+
+    /// Numbers the rows of each partition from 1, and returns the column of that number.
+    pub(super) fn numbered(
+        &self,
+        input: LogicalPlan,
+        partition_by: Vec<Expr>,
+        order_by: Vec<SortExpr>,
+    ) -> Result<(LogicalPlan, Expr)> {
+        let (window, name) =
+            (Window { partition_by, order_by, frame: WindowFrame::new(Some(true)) }, self.unique_name("number"));
+        let call = window.call(row_number_udwf().into(), Vec::new(), None, None);
+        Ok((self.compute_windows(input, vec![(call, name.clone())])?, reference(&name)))
+    }
+
+    pub(super) fn window(&self, over: &Over, function: &Function, scope: &Scope) -> Result<Window> {
+        let tree::Window { partition_by, order, frame } = definition(over, scope.named_windows)?;
         if matches!(function.kind, Kind::Window(_)) {
-            if order_by.is_empty() {
+            if order.is_empty() {
                 bail!(InvalidStatement, "{} needs a window with ORDER BY.", function.name);
             }
-            refuse([(window_frame.is_some() && function.name != "nth_value", "A frame for this function")])?;
+            let can_be_framed = match frame.as_deref() {
+                Some(Frame { is_range, start: Bound::Preceding(None), end: Bound::CurrentRow }) => {
+                    !matches!(function.name, "lag" | "lead") && *is_range == (function.name == "cume_dist")
+                }
+                other => other.is_none(),
+            };
+            refuse([(!can_be_framed && function.name != "nth_value", "This frame for this function")])?;
         }
         let partition_by = partition_by.iter().map(|key| {
             let key = self.expression(key, scope)?;
             require_ordered(&key.data_type, "partitioned").map(|()| key.expr)
         });
-        let keys = order_by.iter().map(|OrderByExpr { expr, options, with_fill }| {
-            refuse([(with_fill.is_some(), "WITH FILL")])?;
-            Ok((self.expression(expr, scope)?, *options))
-        });
-        let keys = keys.collect::<Result<Vec<_>>>()?;
-        let frame = match window_frame {
-            Some(frame) => self.frame(frame, &Vec::from_iter(keys.iter().map(|(key, _)| &key.data_type)), scope)?,
+        let keys = order.iter().map(|key| self.expression(&key.value, scope)).collect::<Result<Vec<_>>>()?;
+        let frame = match frame {
+            Some(frame) => self.frame(frame, &Vec::from_iter(keys.iter().map(|key| &key.data_type)), scope)?,
             None => WindowFrame::new((!keys.is_empty()).then_some(false)),
         };
-        let order_by = keys.into_iter().map(sort_expr).collect::<Result<_>>()?;
+        let order_by =
+            keys.into_iter().zip(order).map(|(key, syntax)| sort_expr(key, syntax)).collect::<Result<_>>()?;
         Ok(Window { partition_by: partition_by.collect::<Result<_>>()?, order_by, frame })
     }
 
-    fn frame(&self, frame: &ast::WindowFrame, key_types: &[&DataType], scope: &Scope) -> Result<WindowFrame> {
-        use ast::WindowFrameBound::{CurrentRow, Following, Preceding};
-        let ast::WindowFrame { units, start_bound: start, end_bound } = frame;
-        let end = end_bound.as_ref().unwrap_or(&CurrentRow);
-        let units = match (units, start, end) {
-            (ast::WindowFrameUnits::Groups, ..) => bail!(Unsupported, "GROUPS frames are not supported."),
+    fn frame(
+        &self,
+        Frame { is_range, start, end }: &Frame,
+        key_types: &[&DataType],
+        scope: &Scope,
+    ) -> Result<WindowFrame> {
+        use Bound::{CurrentRow, Following, Preceding};
+        let units = match (is_range, start, end) {
             (_, Following(None), _) | (_, _, Preceding(None)) => {
                 bail!(InvalidStatement, "The window frame ends before it starts.")
             }
-            (ast::WindowFrameUnits::Rows, ..) | (_, Preceding(None), Following(None)) => WindowFrameUnits::Rows,
+            (false, ..) | (_, Preceding(None), Following(None)) => WindowFrameUnits::Rows,
             _ if key_types.is_empty() => bail!(InvalidStatement, "A RANGE frame needs a window with ORDER BY."),
             _ => WindowFrameUnits::Range,
         };
-        let distance = |syntax: &Option<Box<ast::Expr>>| -> Result<ScalarValue> {
+        let distance = |syntax: &Option<tree::Expr>| -> Result<ScalarValue> {
             let Some(syntax) = syntax else { return Ok(ScalarValue::UInt64(None)) };
             let value = self.expression(syntax, scope)?;
             let distance = match units {
@@ -127,7 +146,7 @@ impl Resolver<'_> {
                 None => bail!(Unsupported, "The frame bound {syntax} is not supported with this window's ORDER BY."),
             }
         };
-        let bound = |bound: &ast::WindowFrameBound| -> Result<_> {
+        let bound = |bound: &Bound| -> Result<_> {
             Ok(match bound {
                 CurrentRow => WindowFrameBound::CurrentRow,
                 Preceding(syntax) => WindowFrameBound::Preceding(distance(syntax)?),

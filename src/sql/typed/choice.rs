@@ -7,6 +7,7 @@ use datafusion::logical_expr::{Case, Expr, Operator, cast};
 use super::cast::is_native;
 use super::{Detail, Rules, Typed, contains, expressions};
 use crate::error::Result;
+use crate::sql::kernels::lambda::HigherOrder;
 use crate::sql::kernels::{Kernel, choice};
 
 impl Rules {
@@ -84,7 +85,10 @@ pub(super) fn lazy_boolean_case(conditions: Vec<Expr>, results: Vec<Expr>) -> Ex
 
 pub(super) fn rejects_values(expr: &Expr) -> bool {
     contains(expr, |node| match node {
-        Expr::ScalarFunction(call) => call.func.inner().downcast_ref::<Kernel>().is_some_and(Kernel::rejects_values),
+        Expr::ScalarFunction(call) => match call.func.inner().downcast_ref::<HigherOrder>() {
+            Some(function) => function.bodies().any(rejects_values),
+            None => call.func.inner().downcast_ref::<Kernel>().is_some_and(Kernel::rejects_values),
+        },
         _ => false,
     })
 }

@@ -9,6 +9,7 @@ mod choice;
 pub mod coercion;
 pub mod interval;
 pub mod key;
+pub mod lambda;
 pub mod literal;
 pub mod logic;
 pub mod nested;

@@ -1,106 +1,70 @@
-//! Spark's lexical rules, producing `sqlparser`'s tokens.
+//! Spark's lexical rules.
 //!
 //! Clients paste parameters into the text with backslash escapes, so a lexer that reads a string
 //! differently from Spark corrupts values. White space, comments and hints leave no token.
 
-use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan};
+use std::fmt;
 
-use super::dialect::SparkDialect;
-use super::limits;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
+use crate::sql::limits;
 
-/// Longer symbols come first. `>>` is two tokens, because it closes nested types.
-const SYMBOLS: &[(&str, Token)] = &[
-    (",", Token::Comma),
-    ("(", Token::LParen),
-    (")", Token::RParen),
-    ("<=>", Token::Spaceship),
-    ("<=", Token::LtEq),
-    (">=", Token::GtEq),
-    ("<>", Token::Neq),
-    ("!=", Token::Neq),
-    ("!>", Token::LtEq),
-    ("!<", Token::GtEq),
-    ("==", Token::DoubleEq),
-    ("=>", Token::RArrow),
-    ("->", Token::Arrow),
-    ("||", Token::StringConcat),
-    ("::", Token::DoubleColon),
-    ("=", Token::Eq),
-    ("<", Token::Lt),
-    (">", Token::Gt),
-    ("+", Token::Plus),
-    ("-", Token::Minus),
-    ("*", Token::Mul),
-    ("/", Token::Div),
-    ("%", Token::Mod),
-    (".", Token::Period),
-    (":", Token::Colon),
-    (";", Token::SemiColon),
-    ("[", Token::LBracket),
-    ("]", Token::RBracket),
-    ("&", Token::Ampersand),
-    ("|", Token::Pipe),
-    ("^", Token::Caret),
-    ("~", Token::Tilde),
-    ("!", Token::ExclamationMark),
-];
+/// The symbols of several characters, longest first. `>>` is two tokens, because it closes nested types.
+const LONG_SYMBOLS: &[&str] = &["<=>", "<=", ">=", "<>", "<<", "!=", "!>", "!<", "==", "=>", "->", "||", "|>", "::"];
 
-/// Every string becomes a `SingleQuotedString` that holds its value. A `Number` keeps its suffix.
-pub fn tokenize(text: &str) -> Result<Vec<TokenWithSpan>> {
-    let mut lexer = Lexer { rest: text, at: Location::new(1, 1) };
-    let mut tokens: Vec<TokenWithSpan> = Vec::new();
-    while let Some(first) = lexer.skip_blanks()? {
-        let start = lexer.at;
-        let token = lexer.token(first)?;
-        match (tokens.last_mut(), token) {
-            (Some(TokenWithSpan { token: Token::SingleQuotedString(head), span }), Token::SingleQuotedString(tail)) => {
-                head.push_str(&tail);
-                span.end = lexer.at;
-            }
-            (_, token) => tokens.push(TokenWithSpan::new(token, Span::new(start, lexer.at))),
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token<'a> {
+    /// A keyword or a name.
+    Word(&'a str),
+    QuotedName(String),
+    /// With its suffix.
+    Number(&'a str),
+    Text(String),
+    Hex(&'a str),
+    Symbol(&'a str),
+}
+
+impl fmt::Display for Token<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Word(text) | Self::Number(text) | Self::Symbol(text) => f.write_str(text),
+            Self::QuotedName(name) => write!(f, "`{name}`"),
+            // It could be a password, and errors go into the log.
+            Self::Text(_) | Self::Hex(_) => f.write_str("a string"),
         }
-        limits::TOKENS.check(tokens.len())?;
     }
-    Ok(tokens)
+}
+
+#[derive(Clone, Debug)]
+pub struct Lexeme<'a> {
+    pub token: Token<'a>,
+    pub place: Place,
+    /// In bytes, from the start of the text.
+    pub offset: usize,
+}
+
+pub fn tokenize(text: &str) -> Result<Vec<Lexeme<'_>>> {
+    let mut lexer = Lexer { rest: text, at: Place::START };
+    let mut lexemes: Vec<Lexeme> = Vec::new();
+    while let Some(first) = lexer.skip_blanks()? {
+        let (place, offset) = (lexer.at, text.len() - lexer.rest.len());
+        match (lexemes.last_mut(), lexer.token(first)?) {
+            (Some(Lexeme { token: Token::Text(head), .. }), Token::Text(tail)) => head.push_str(&tail),
+            (_, token) => lexemes.push(Lexeme { token, place, offset }),
+        }
+        limits::TOKENS.check(lexemes.len())?;
+    }
+    Ok(lexemes)
 }
 
 /// `text` from its first token on.
-pub(super) fn skip_blanks(text: &str) -> Result<&str> {
-    let mut lexer = Lexer { rest: text, at: Location::new(1, 1) };
+pub fn skip_blanks(text: &str) -> Result<&str> {
+    let mut lexer = Lexer { rest: text, at: Place::START };
     lexer.skip_blanks().map(|_| lexer.rest)
-}
-
-pub fn parser(tokens: Vec<TokenWithSpan>) -> Parser<'static> {
-    // One level of nesting takes the parser through up to two of its counted calls.
-    Parser::new(&SparkDialect).with_recursion_limit(3 * limits::DEPTH.most).with_tokens_with_locations(tokens)
-}
-
-impl From<ParserError> for Error {
-    fn from(error: ParserError) -> Self {
-        match error {
-            ParserError::TokenizerError(message) | ParserError::ParserError(message) => {
-                let message = message.replacen("Expected: ", "Expected ", 1);
-                let message = message.replace("found: EOF", "found the end of the statement");
-                ErrorKind::Syntax.error(match message.rsplit_once(" at Line: ") {
-                    Some((what, place)) => format!("{what} (line {}).", place.replace("Column:", "column")),
-                    None => message,
-                })
-            }
-            ParserError::RecursionLimitExceeded => limits::DEPTH.exceeded(),
-        }
-    }
-}
-
-/// `line 2, column 7`, for an error message.
-pub(super) fn place(at: Location) -> String {
-    format!("line {}, column {}", at.line, at.column)
 }
 
 struct Lexer<'a> {
     rest: &'a str,
-    at: Location,
+    at: Place,
 }
 
 impl<'a> Lexer<'a> {
@@ -109,15 +73,15 @@ impl<'a> Lexer<'a> {
         (taken, self.rest) = self.rest.split_at(bytes);
         for character in taken.chars() {
             self.at = match character {
-                '\n' => Location::new(self.at.line + 1, 1),
-                _ => Location::new(self.at.line, self.at.column + 1),
+                '\n' => Place { line: self.at.line + 1, column: 1 },
+                _ => Place { column: self.at.column + 1, ..self.at },
             };
         }
         taken
     }
 
     fn unclosed(&self, what: &str) -> Error {
-        ErrorKind::Syntax.error(format!("The {what} that starts at {} is never closed.", place(self.at)))
+        ErrorKind::Syntax.error(format!("This {what} is never closed.")).at(self.at)
     }
 
     /// Returns the first character of the next token.
@@ -134,39 +98,38 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn token(&mut self, first: char) -> Result<Token> {
+    fn token(&mut self, first: char) -> Result<Token<'a>> {
         match self.rest.as_bytes() {
             [b'\'' | b'"', ..] => return self.string(first),
             [b'`', ..] => return self.quoted_name(),
             [prefix @ (b'r' | b'R' | b'x' | b'X'), quote @ (b'\'' | b'"'), ..] => {
                 let length = self.rest[2..].find(char::from(*quote)).ok_or_else(|| self.unclosed("string"))?;
-                let value = self.take(length + 3)[2..length + 2].to_owned();
+                let value = &self.take(length + 3)[2..length + 2];
                 let is_raw = prefix.eq_ignore_ascii_case(&b'r');
-                return Ok(if is_raw { Token::SingleQuotedString(value) } else { Token::HexStringLiteral(value) });
+                return Ok(if is_raw { Token::Text(value.to_owned()) } else { Token::Hex(value) });
             }
             _ => {}
         }
         if let Some(length) = number_length(self.rest) {
-            return Ok(Token::Number(self.take(length).to_owned(), false));
+            return Ok(Token::Number(self.take(length)));
         }
         if is_name_part(first) {
             let length = self.rest.find(|character| !is_name_part(character)).unwrap_or(self.rest.len());
-            return Ok(Token::make_word(self.take(length), None));
+            return Ok(Token::Word(self.take(length)));
         }
-        let symbol = SYMBOLS.iter().find(|(symbol, _)| self.rest.starts_with(symbol));
-        self.take(symbol.map_or(first.len_utf8(), |(symbol, _)| symbol.len()));
-        Ok(symbol.map_or(Token::Char(first), |(_, token)| token.clone()))
+        let symbol = LONG_SYMBOLS.iter().find(|symbol| self.rest.starts_with(**symbol));
+        Ok(Token::Symbol(self.take(symbol.map_or(first.len_utf8(), |symbol| symbol.len()))))
     }
 
-    fn quoted_name(&mut self) -> Result<Token> {
+    fn quoted_name(&mut self) -> Result<Token<'a>> {
         let mut end = 0;
         while self.rest[end..].starts_with('`') {
             end += 2 + self.rest[end + 1..].find('`').ok_or_else(|| self.unclosed("quoted name"))?;
         }
-        Ok(Token::make_word(&self.take(end)[1..end - 1].replace("``", "`"), Some('`')))
+        Ok(Token::QuotedName(self.take(end)[1..end - 1].replace("``", "`")))
     }
 
-    fn string(&mut self, quote: char) -> Result<Token> {
+    fn string(&mut self, quote: char) -> Result<Token<'a>> {
         let mut value = String::new();
         let mut rest = &self.rest[1..];
         loop {
@@ -181,7 +144,7 @@ impl<'a> Lexer<'a> {
                 rest = after;
             } else {
                 self.take(self.rest.len() - rest.len());
-                return Ok(Token::SingleQuotedString(value));
+                return Ok(Token::Text(value));
             }
         }
     }
@@ -268,7 +231,7 @@ fn unescape(text: &str, value: &mut String) -> usize {
 mod tests {
     use super::*;
 
-    fn tokens(text: &str) -> Vec<Token> {
+    fn tokens(text: &str) -> Vec<Token<'_>> {
         tokenize(text).unwrap().into_iter().map(|token| token.token).collect()
     }
 
@@ -282,28 +245,28 @@ mod tests {
             (r"r'\d\'", r"\d\"),
         ];
         for (text, value) in cases {
-            assert_eq!(tokens(text), [Token::SingleQuotedString(value.into())], "{text}");
+            assert_eq!(tokens(text), [Token::Text(value.into())], "{text}");
         }
     }
 
     #[test]
     fn numbers_keep_their_suffixes_and_names_may_start_with_digits() {
         for text in ["1", "1.", ".5", "1.0E10", "1e-3D", "1y", "10L", "1.5BD"] {
-            assert_eq!(tokens(text), [Token::Number(text.into(), false)]);
+            assert_eq!(tokens(text), [Token::Number(text)]);
         }
-        assert_eq!(tokens("t.1st"), [Token::make_word("t", None), Token::Period, Token::make_word("1st", None)]);
-        assert_eq!(tokens("`a``b`"), [Token::make_word("a`b", Some('`'))]);
+        assert_eq!(tokens("t.1st"), [Token::Word("t"), Token::Symbol("."), Token::Word("1st")]);
+        assert_eq!(tokens("`a``b`"), [Token::QuotedName("a`b".into())]);
     }
 
     #[test]
     fn comments_and_hints_leave_nothing() {
-        assert_eq!(tokens("-- it's\n/* a /* b */ c */ * /*+ COALESCE(1) */ -- end"), [Token::Mul]);
+        assert_eq!(tokens("-- it's\n/* a /* b */ c */ * /*+ COALESCE(1) */ -- end"), [Token::Symbol("*")]);
     }
 
     #[test]
     fn an_unclosed_token_is_reported_where_it_starts() {
         for (text, what) in [("\n 'a\\'", "string"), ("\n `a``", "quoted name"), ("\n /* /* */", "comment")] {
-            let expected = format!("The {what} that starts at line 2, column 2 is never closed.");
+            let expected = format!("This {what} is never closed. (line 2, column 2)");
             assert_eq!(tokenize(text).unwrap_err().message(), expected);
         }
     }
