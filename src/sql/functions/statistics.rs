@@ -42,12 +42,12 @@ pub const FUNCTIONS: &[Function] = &[
         |call| of_doubles(call, Relation::Correlation)),
     aggregate("regr_count(y, x) - The number of pairs without a NULL, which are those that `regr_` functions use.", 2..=2,
         |call| count(numbers(call)?)),
-    aggregate("regr_avgx(y, x) - The mean of `x`.", 2..=2, |call| mean_of_first(swapped(call))),
-    aggregate("regr_avgy(y, x) - The mean of `y`.", 2..=2, mean_of_first),
+    aggregate("regr_avgx(y, x) - The mean of `x`.", 2..=2, |call| average(paired_first(swapped(call))?)),
+    aggregate("regr_avgy(y, x) - The mean of `y`.", 2..=2, |call| average(paired_first(call)?)),
     aggregate("regr_sxx(y, x) - The sum of the squared distances of `x` from its mean.", 2..=2,
-        |call| of_doubles(swapped(call), Spread::SumOfSquares)),
+        |call| of_doubles(paired_first(swapped(call))?, Spread::SumOfSquares)),
     aggregate("regr_syy(y, x) - The sum of the squared distances of `y` from its mean.", 2..=2,
-        |call| of_doubles(call, Spread::SumOfSquares)),
+        |call| of_doubles(paired_first(call)?, Spread::SumOfSquares)),
     aggregate("regr_sxy(y, x) - The sum of the products of their distances from their means.", 2..=2,
         |call| of_doubles(call, Relation::SumOfProducts)),
     aggregate("regr_slope(y, x) - The slope of the line of least squares.", 2..=2,
@@ -87,10 +87,11 @@ fn numbers(mut call: Call) -> Result<Call> {
     Ok(Call { arguments, ..call })
 }
 
-fn mean_of_first(call: Call) -> Result<Typed> {
+/// Leaves only the first of two numbers, which becomes NULL where the second is.
+fn paired_first(call: Call) -> Result<Call> {
     let mut call = numbers(call)?;
     let first = call.next();
-    average(Call { arguments: vec![where_present(&call, &call.arguments, first)?], ..call })
+    Ok(Call { arguments: vec![where_present(&call, &call.arguments, first)?], ..call })
 }
 
 /// Takes a value and its fractions. Dates, timestamps and intervals are read as counts of their units.

@@ -20,7 +20,7 @@ fn ratio(dividend: f64, divisor: f64) -> Option<f64> {
     (divisor != 0.0).then(|| dividend / divisor)
 }
 
-/// A statistic of the first argument.
+/// A statistic of one argument.
 #[derive(Clone, Copy, Debug)]
 pub enum Spread {
     SumOfSquares,
