@@ -1,6 +1,7 @@
 //! The decimal digits of a number, which is what Java's formatters round and lay out.
 
-use crate::values::text::{write_float, write_integer};
+use crate::values::float;
+use crate::values::text::write_integer;
 
 /// The magnitude `0.digits` times ten to the power of `point`.
 #[derive(Default)]
@@ -23,19 +24,8 @@ impl Digits {
 
     /// The digits that the finite `value` is printed with, not those of its exact value.
     pub fn set_double(&mut self, value: f64) {
-        self.digits.clear();
-        write_float(&mut self.digits, value.abs());
-        self.point = 0;
-        if let Some(at) = self.digits.iter().position(|&byte| byte == b'E') {
-            self.point = str::from_utf8(&self.digits[at + 1..]).ok().and_then(|power| power.parse().ok()).unwrap_or(0);
-            self.digits.truncate(at);
-        }
-        let whole = self.digits.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let zeros = self.digits.iter().take_while(|byte| b"0.".contains(byte)).filter(|&&byte| byte == b'0').count();
-        self.digits.retain(u8::is_ascii_digit);
-        self.digits.drain(..zeros);
-        self.point += whole as i32 - zeros as i32;
-        self.trim();
+        let (digits, exponent) = float::digits(value);
+        self.set_decimal(digits.into(), -exponent);
     }
 
     fn trim(&mut self) {
