@@ -115,6 +115,10 @@ SELECT to_char(b, 'hex'), to_char(b, 'BASE64'), to_varchar(b, 'utf-8') FROM VALU
 --> ["", "", ""]
 --> ["C3A961", "w6lh", "éa"]
 --> [null, null, null]
+SELECT to_char(d, 'y-MMM-dd'), to_varchar(CAST(d AS TIMESTAMP), 'HH:mm'), to_char(CAST(d AS TIMESTAMP_NTZ), 'EEE') FROM VALUES (DATE'2016-04-08'), (NULL) AS t(d);
+--: ["date_format(d, y-MMM-dd) string", "date_format(CAST(d AS TIMESTAMP), HH:mm) string", "date_format(CAST(d AS TIMESTAMP_NTZ), EEE) string"]
+--> ["2016-Apr-08", "00:00", "Fri"]
+--> [null, null, null]
 SELECT to_char(x'ff', 'utf-8');
 --! MALFORMED_CHARACTER_CODING
 SELECT to_char(x'61', '9');

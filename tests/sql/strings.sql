@@ -194,6 +194,16 @@ SELECT concat(s, '-', s), concat_ws('-', s, NULL, 1, array(s, NULL, 'x')), conca
 --> ["aaaa-aaaa", "aaaa-1-aaaa-x", "aaaaab", "aaaa,aaaa", "", "aaaa", "Spark SQL!"]
 --> ["é😀 straße und noch viel mehr-é😀 straße und noch viel mehr", "é😀 straße und noch viel mehr-1-é😀 straße und noch viel mehr-x", "aé😀 straße und noch viel mehrb", "é😀,straße,und,noch,viel,mehr,é😀 straße und noch viel mehr", "é😀 strße und noch viel mehr", "é😀 straße und noch viel mehr", "Spark SQL!"]
 --> [null, "1-x", null, "", null, null, null]
+SELECT concat(split(s, ' '), array(s)), reverse(split(s, ' ')), array(1) || array(2.5) FROM texts;
+--: ["concat(split(s,  , -1), array(s)) array", "reverse(split(s,  , -1)) array", "concat(array(1), array(2.5)) array"]
+--> ["[\"\",\"\",\"a\",\"padded,\",\"rather\",\"long\",\"text\",\"\",\"\",\"  a padded, rather long text  \"]", "[\"\",\"\",\"text\",\"long\",\"rather\",\"padded,\",\"a\",\"\",\"\"]", "[1.0,2.5]"]
+--> ["[\"\",\"\"]", "[\"\"]", "[1.0,2.5]"]
+--> ["[\"Spark\",\"SQL\",\"Spark SQL\"]", "[\"SQL\",\"Spark\"]", "[1.0,2.5]"]
+--> ["[\"aaaa\",\"aaaa\"]", "[\"aaaa\"]", "[1.0,2.5]"]
+--> ["[\"é😀\",\"straße\",\"und\",\"noch\",\"viel\",\"mehr\",\"é😀 straße und noch viel mehr\"]", "[\"mehr\",\"viel\",\"noch\",\"und\",\"straße\",\"é😀\"]", "[1.0,2.5]"]
+--> [null, null, "[1.0,2.5]"]
+SELECT concat(array(1), NULL);
+--! DATATYPE_MISMATCH.DATA_DIFF_TYPES
 SELECT concat(b, x'00', b), b || b FROM blobs;
 --: ["concat(b, X'00', b) binary", "concat(b, b) binary"]
 --> ["00", ""]

@@ -62,7 +62,7 @@ fn to_char(mut call: Call) -> Result<Typed> {
     let data_type = call.arguments[0].data_type.clone();
     if is_time(&data_type) {
         let Some(Function { name, kind: Kind::Scalar(build), .. }) = find("date_format") else {
-            bail!(Unsupported, "{} of a date or a timestamp is not supported.", call.name);
+            bail!(Internal, "{} needs date_format, which is missing.", call.name);
         };
         return build(Call { name, ..call });
     }

@@ -6,7 +6,7 @@ use datafusion::common::ScalarValue;
 use datafusion::functions::{string, unicode};
 use datafusion::logical_expr::{Case, Expr, lit};
 
-use super::{Call, Function, MANY, scalar};
+use super::{Call, Function, MANY, array, scalar};
 use crate::error::{Result, bail};
 use crate::sql::kernels::text::{build, characters, parts, sentences};
 use crate::sql::kernels::{Kernel, Run};
@@ -119,11 +119,17 @@ fn concat(call: Call) -> Result<Typed> {
     if call.arguments.is_empty() {
         return Ok(Typed::string(""));
     }
+    if call.arguments.iter().any(|value| matches!(value.data_type, List(_))) {
+        return array::concat(call);
+    }
     let output = bytes_or_text(&call.arguments);
     call.of_bytes_or_text(output, build::concat)
 }
 
 fn reverse(call: Call) -> Result<Typed> {
+    if matches!(call.arguments[0].data_type, List(_)) {
+        return array::reverse(call);
+    }
     let output = bytes_or_text(&call.arguments);
     call.of_bytes_or_text(output, build::reverse)
 }
