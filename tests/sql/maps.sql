@@ -11,7 +11,7 @@ SELECT map_keys(m) AS p, map_values(m) AS q, map_entries(m) AS r, map_contains_k
 SELECT map_contains_key(map(1, 2), 1.0) AS a, map_contains_key(map(1, 2), 5000000000) AS b, element_at(map(1, 2), 1D) AS c, element_at(map(1, 2), 5000000000) AS d, map(1, 2)['1'] AS e, map('1', 2)[1] AS f, map(1, 2)[1.5] AS g, map(0D, 1)[-0D] AS h, map(double('NaN'), 1)[double('NaN')] AS i, map(array(1), 2)[array(1)] AS j, element_at(map(1, 2), NULL) AS k, map_keys(NULL) AS l, element_at(map(), 1) AS m;
 --: ["a boolean", "b boolean", "c int", "d int", "e int", "f int", "g int", "h int", "i int", "j int", "k int", "l array", "m null"]
 --> [true, false, 2, null, 2, 2, 2, 1, 1, 2, null, null, null]
-SELECT id, map_from_arrays(sequence(50, 1), sequence(1, 50))[(id * 20)] AS v FROM range(4);
+SELECT id, map_from_arrays(sequence(50, 1), sequence(1, 50))[id * 20] AS v FROM range(4);
 --: ["id bigint", "v int"]
 --> [0, null]
 --> [1, 31]
@@ -58,9 +58,9 @@ SELECT map(map(1, 2), 3);
 --! DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE
 
 -- Structs
-SELECT named_struct() AS b, array(named_struct(), named_struct()) AS c, IF(id = 1, named_struct(), NULL) AS d, named_struct('v', NULL, 'k', k).v AS e FROM maps;
---: ["b struct", "c array", "d struct", "e null"]
---> ["{}", "[{},{}]", "{}", null]
---> ["{}", "[{},{}]", null, null]
---> ["{}", "[{},{}]", null, null]
---> ["{}", "[{},{}]", null, null]
+SELECT struct() AS a, named_struct() AS b, array(struct(), struct()) AS c, IF(id = 1, named_struct(), NULL) AS d, named_struct('v', NULL, 'k', k).v AS e FROM maps;
+--: ["a struct", "b struct", "c array", "d struct", "e null"]
+--> ["{}", "{}", "[{},{}]", "{}", null]
+--> ["{}", "{}", "[{},{}]", null, null]
+--> ["{}", "{}", "[{},{}]", null, null]
+--> ["{}", "{}", "[{},{}]", null, null]

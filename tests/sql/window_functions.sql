@@ -176,6 +176,35 @@ SELECT id, var_pop(x) OVER w AS a, sum(x) OVER w AS b, max(x) OVER w AS c FROM V
 --> [4, "Infinity", 1e+300, 1e+300]
 --> [5, 0.25, 5.0, 3.0]
 
+-- Filters
+SELECT id, first(n) FILTER (WHERE id % 2 = 0) OVER w AS a, last(s, true) FILTER (WHERE b) OVER w AS b, sum(x) FILTER (WHERE b) OVER w AS c, avg(d) FILTER (WHERE id > 1) OVER w AS d, stddev(n) FILTER (WHERE id <> 2) OVER w AS e, collect_list(n) FILTER (WHERE id > 2) OVER w AS f, sort_array(collect_set(s) FILTER (WHERE b) OVER w) AS h, max(x) FILTER (WHERE NOT b) OVER w AS i, any(b) FILTER (WHERE id = 2) OVER w AS j, count(*) FILTER (WHERE b) OVER w AS k FROM t WINDOW w AS (PARTITION BY g ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING);
+--: ["id int", "a int", "b string", "c double", "d decimal(7,6)", "e double", "f array", "h array", "i double", "j boolean", "k bigint"]
+--> [1, 10, "pear", 1.75, "-1.663333", 6.8068592855540455, "[7,-3]", "[\"pear\"]", -2.0, false, 3]
+--> [2, 10, "pear", 1.75, "-1.663333", 6.8068592855540455, "[7,-3]", "[\"pear\"]", -2.0, false, 3]
+--> [3, 10, "pear", 1.75, "-1.663333", 6.8068592855540455, "[7,-3]", "[\"pear\"]", -2.0, false, 3]
+--> [4, 10, "pear", 1.75, "-1.663333", 6.8068592855540455, "[7,-3]", "[\"pear\"]", -2.0, false, 3]
+--> [5, 10, "pear", 1.75, "-1.663333", 6.8068592855540455, "[7,-3]", "[\"pear\"]", -2.0, false, 3]
+--> [6, 4, "", 4.0, "0.010000", null, "[4]", "[\"\"]", null, null, 1]
+--> [7, null, null, null, null, null, "[]", "[]", null, null, 0]
+SELECT id, first(n) FILTER (WHERE id % 2 = 0) OVER w AS a, last(s, true) FILTER (WHERE b) OVER w AS b, sum(x) FILTER (WHERE b) OVER w AS c, avg(d) FILTER (WHERE id > 1) OVER w AS d, stddev(n) FILTER (WHERE id <> 2) OVER w AS e, collect_list(n) FILTER (WHERE id > 2) OVER w AS f, sort_array(collect_set(s) FILTER (WHERE b) OVER w) AS h, max(x) FILTER (WHERE NOT b) OVER w AS i, any(b) FILTER (WHERE id = 2) OVER w AS j, count(*) FILTER (WHERE b) OVER w AS k FROM t WINDOW w AS (ORDER BY id);
+--: ["id int", "a int", "b string", "c double", "d decimal(7,6)", "e double", "f array", "h array", "i double", "j boolean", "k bigint"]
+--> [1, null, "pear", 1.5, null, null, "[]", "[\"pear\"]", null, null, 1]
+--> [2, 10, "pear", 1.5, "2.500000", null, "[]", "[\"pear\"]", -2.0, false, 1]
+--> [3, 10, "pear", 1.5, "2.500000", 2.1213203435596424, "[7]", "[\"pear\"]", -2.0, false, 1]
+--> [4, 10, "pear", 1.75, "2.500000", 2.1213203435596424, "[7]", "[\"pear\"]", -2.0, false, 2]
+--> [5, 10, "pear", 1.75, "-1.663333", 6.8068592855540455, "[7,-3]", "[\"pear\"]", -2.0, false, 3]
+--> [6, 10, "", 5.75, "-1.245000", 5.5677643628300215, "[7,-3,4]", "[\"\",\"pear\"]", -2.0, false, 4]
+--> [7, 10, "", 5.75, "-1.245000", 5.5677643628300215, "[7,-3,4]", "[\"\",\"pear\"]", -2.0, false, 4]
+SELECT id, first(n) FILTER (WHERE id % 2 = 0) OVER w AS a, last(s, true) FILTER (WHERE b) OVER w AS b, sum(x) FILTER (WHERE b) OVER w AS c, avg(d) FILTER (WHERE id > 1) OVER w AS d, stddev(n) FILTER (WHERE id <> 2) OVER w AS e, collect_list(n) FILTER (WHERE id > 2) OVER w AS f, sort_array(collect_set(s) FILTER (WHERE b) OVER w) AS h, max(x) FILTER (WHERE NOT b) OVER w AS i, any(b) FILTER (WHERE id = 2) OVER w AS j, count(*) FILTER (WHERE b) OVER w AS k FROM t WINDOW w AS (ORDER BY id ROWS 1 PRECEDING);
+--: ["id int", "a int", "b string", "c double", "d decimal(7,6)", "e double", "f array", "h array", "i double", "j boolean", "k bigint"]
+--> [1, null, "pear", 1.5, null, null, "[]", "[\"pear\"]", null, null, 1]
+--> [2, 10, "pear", 1.5, "2.500000", null, "[]", "[\"pear\"]", -2.0, false, 1]
+--> [3, 10, null, null, "2.500000", null, "[7]", "[]", -2.0, false, 0]
+--> [4, null, "pear", 0.25, "2.500000", null, "[7]", "[\"pear\"]", null, null, 1]
+--> [5, null, "pear", 0.25, "-3.745000", null, "[-3]", "[\"pear\"]", null, null, 2]
+--> [6, 4, "", 4.0, "-4.990000", 4.949747468305833, "[-3,4]", "[\"\"]", null, null, 2]
+--> [7, 4, "", 4.0, "0.010000", null, "[4]", "[\"\"]", null, null, 1]
+
 -- Wide frames
 SELECT sum(a * id) AS a, sum(b * id) AS b, round(sum(c), 3) AS c FROM (SELECT id, sum(x) OVER (ORDER BY id ROWS BETWEEN 300 PRECEDING AND 5 FOLLOWING) AS a, sum(x) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) AS b, stddev(x) OVER (ORDER BY id ROWS 9 PRECEDING) AS c FROM (SELECT id, double(nullif(id % 13, 5)) AS x FROM range(9000)));
 --: ["a double", "b double", "c double"]
