@@ -31,6 +31,8 @@ pub const CHARACTER_PAIRS: Limit = Limit { most: 1 << 30, what: "pairs of charac
 pub const GROUPING_SETS: Limit = Limit { most: 4_096, what: "grouping sets" };
 pub const ELEMENTS: Limit =
     Limit { most: 100_000_000, what: "array elements from one function call on one batch of rows" };
+pub const JSON_FIELDS: Limit =
+    Limit { most: 50_000_000, what: "fields in the arrays and maps that from_json makes of one batch of rows" };
 pub const VALUE_BYTES: Limit =
     Limit { most: 256 << 20, what: "bytes of text from one function call on one batch of rows" };
 

@@ -7,10 +7,11 @@ use chrono::{DateTime, NaiveDateTime, Offset, TimeDelta, TimeZone as _};
 use datafusion::arrow::array::timezone::Tz;
 
 use super::civil::{CivilDate, weekday};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, bail};
 
 const SECONDS_PER_DAY: i64 = 86_400;
 const MICROS_PER_SECOND: i64 = 1_000_000;
+const LONGEST_SPELLING: usize = "GMT+00:00:00".len();
 const LARGEST_OFFSET: i32 = 18 * 3600;
 
 /// The short names that Java adds to the time zone database.
@@ -28,7 +29,11 @@ const SHORT_NAMES: &[(&str, &str)] = &[
 
 /// A region or a fixed offset.
 #[derive(Clone, Copy, Debug)]
-pub struct TimeZone(Kind);
+pub struct TimeZone {
+    kind: Kind,
+    /// The name as it was given, such as `PST`, padded with zeros. A longer name is a region's own.
+    spelling: [u8; LONGEST_SPELLING],
+}
 
 #[derive(Clone, Copy, Debug)]
 enum Kind {
@@ -41,25 +46,34 @@ enum Kind {
 }
 
 impl TimeZone {
-    pub const UTC: Self = Self(Kind::Fixed { prefix: "UTC", seconds: 0 });
+    pub const UTC: Self = Self::new(Kind::Fixed { prefix: "UTC", seconds: 0 });
+
+    const fn new(kind: Kind) -> Self {
+        Self { kind, spelling: [0; LONGEST_SPELLING] }
+    }
+
+    /// The same zone under Java's id for it, such as `America/Los_Angeles` for `PST`.
+    pub fn canonical(self) -> Self {
+        Self::new(self.kind)
+    }
 
     /// That many seconds ahead of UTC.
     pub fn fixed(seconds: i32) -> Option<Self> {
-        (seconds.abs() <= LARGEST_OFFSET).then_some(Self(Kind::Fixed { prefix: "", seconds }))
+        (seconds.abs() <= LARGEST_OFFSET).then_some(Self::new(Kind::Fixed { prefix: "", seconds }))
     }
 
     /// By its exact name in the time zone database.
     pub fn region(name: &str) -> Option<Self> {
-        name.parse().ok().filter(|_| !name.starts_with(['+', '-'])).map(|region| Self(Kind::Region(region)))
+        name.parse().ok().filter(|_| !name.starts_with(['+', '-'])).map(|region| Self::new(Kind::Region(region)))
     }
 
     pub fn is_fixed(self) -> bool {
-        matches!(self.0, Kind::Fixed { .. })
+        matches!(self.kind, Kind::Fixed { .. })
     }
 
     /// How many microseconds the clocks are ahead of UTC at an instant.
     pub fn offset_at(self, instant: i64) -> i64 {
-        let seconds = match self.0 {
+        let seconds = match self.kind {
             Kind::Fixed { seconds, .. } => seconds,
             Kind::Region(region) => region.offset_from_utc_datetime(&within_table(instant)).fix().local_minus_utc(),
         };
@@ -68,7 +82,7 @@ impl TimeZone {
 
     /// The same for a local time. One that the clocks skip or repeat has the offset from before the change.
     pub fn offset_at_local(self, local: i64) -> i64 {
-        let Kind::Region(region) = self.0 else { return self.offset_at(local) };
+        let Kind::Region(region) = self.kind else { return self.offset_at(local) };
         let time = within_table(local);
         let offset = region.offset_from_local_datetime(&time).earliest();
         let offset = offset.unwrap_or_else(|| region.offset_from_utc_datetime(&(time - TimeDelta::days(1))));
@@ -124,16 +138,22 @@ impl FromStr for TimeZone {
             ("", "Z") | (_, "") => Some(0),
             (_, rest) => offset(rest),
         };
-        seconds.map(|seconds| Self(Kind::Fixed { prefix, seconds })).or_else(|| Self::region(name)).ok_or_else(|| {
+        let fixed = seconds.map(|seconds| Self::new(Kind::Fixed { prefix, seconds }));
+        let Some(mut zone) = fixed.or_else(|| Self::region(name)) else {
             let advice = "Name a region such as Europe/Berlin, or an offset such as +01:00.";
-            ErrorKind::InvalidValue.error(format!("There is no time zone '{text:.100}'. {advice}"))
-        })
+            bail!(InvalidValue, "There is no time zone '{text:.100}'. {advice}");
+        };
+        if let Some(spelling) = zone.spelling.get_mut(..text.len()) {
+            spelling.copy_from_slice(text.as_bytes());
+        }
+        Ok(zone)
     }
 }
 
 impl fmt::Display for TimeZone {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
+        match self.kind {
+            _ if self.spelling[0] != 0 => f.write_str(String::from_utf8_lossy(&self.spelling).trim_end_matches('\0')),
             Kind::Region(region) => region.fmt(f),
             Kind::Fixed { prefix, seconds: 0 } if !prefix.is_empty() => f.write_str(prefix),
             Kind::Fixed { prefix, seconds } => {

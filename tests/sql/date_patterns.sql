@@ -287,3 +287,8 @@ SET spark.sql.session.timeZone=Europe/London;
 SELECT from_unixtime(1720000000, 'z zzzz') AS a, from_unixtime(1700000000, 'z zzzz X') AS b;
 --: ["a string", "b string"]
 --> ["BST British Summer Time", "GMT Greenwich Mean Time Z"]
+SET spark.sql.session.timeZone=PST;
+--: []
+SELECT current_timezone() AS a, from_unixtime(0, 'VV z') AS b, to_char(DATE '2024-03-05', 'd MMM') AS c;
+--: ["a string", "b string", "c string"]
+--> ["PST", "America/Los_Angeles PST", "5 Mar"]

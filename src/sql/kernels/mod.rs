@@ -319,17 +319,6 @@ impl<'a> Batch<'a> {
         Ok(Arc::new(results.finish()))
     }
 
-    /// As [`Self::try_texts`], for a writer of UTF-8 bytes.
-    pub fn try_utf8(&self, mut write: impl FnMut(usize, &mut Vec<u8>) -> Result<Option<()>>) -> Result<ArrayRef> {
-        self.try_texts(|row, text| {
-            let mut bytes = std::mem::take(text).into_bytes();
-            let outcome = write(row, &mut bytes);
-            *text =
-                String::from_utf8(bytes).unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into());
-            outcome
-        })
-    }
-
     /// The fast path for two arguments of one type. Its loops run over NULL slots too and have no
     /// early exit; only if `operation` gave `None` somewhere are the rows searched for a real failure.
     pub fn zip<T: ArrowPrimitiveType, O: ArrowPrimitiveType>(

@@ -15,7 +15,8 @@ pub fn to_csv(batch: &Batch) -> Result<ArrayRef> {
     let (dialect, quotes_all) = (Dialect::new(&options, true)?, options.flag("quoteAll", false)?);
     let fields = batch.arguments[0].as_struct().columns().iter().map(|column| Part::new(column, &options));
     let (fields, empty, mut cell) = (fields.collect::<Result<Vec<_>>>()?, options.get("emptyValue"), Vec::new());
-    batch.try_utf8(|row, out| {
+    batch.try_written(|row, out| {
+        let start = out.len();
         for (position, field) in fields.iter().enumerate() {
             if position > 0 {
                 out.extend_from_slice(dialect.separator.as_bytes());
@@ -33,7 +34,7 @@ pub fn to_csv(batch: &Batch) -> Result<ArrayRef> {
                 (text, _) => dialect.write_cell(out, text, quotes_all || position == 0 && cell[0] == b'#'),
             }
         }
-        Ok((!out.is_empty()).then_some(()))
+        Ok((out.len() > start).then_some(()))
     })
 }
 
@@ -100,6 +101,10 @@ impl<'a> Part<'a> {
                     })
                 })
             }
+            DataType::Binary => Box::new(|out, row| {
+                out.extend_from_slice(String::from_utf8_lossy(array.as_binary::<i32>().value(row)).as_bytes());
+                Ok(())
+            }),
             _ => scalar_writer("to_csv", array, options)?,
         };
         Ok(Self { nulls: array.logical_nulls(), null: options.get("nullValue"), write })

@@ -62,6 +62,7 @@ impl Dialect<'_> {
                     cell.push(next.into());
                     rest = &rest[1..];
                 }
+                None if found != quote => {}
                 _ if found != quote || next == Some(quote) => cell.push(found.into()),
                 _ => {
                     let after = self.after_space(rest);
@@ -70,7 +71,9 @@ impl Dialect<'_> {
                     }
                     // With more after its closing quote, the cell keeps both quotes and ends at the next separator.
                     let (more, rest) = self.unquoted(rest);
-                    cell.insert(0, quote.into());
+                    if next != self.escape {
+                        cell.insert(0, quote.into());
+                    }
                     cell.push(quote.into());
                     cell.push_str(more);
                     return rest;

@@ -31,8 +31,7 @@ const JULIAN_EPOCH: i64 = 40_587;
 pub fn format(batch: &Batch) -> Result<ArrayRef> {
     let (instants, texts, zone) = (batch.values::<TimestampMicrosecondType>(0), batch.strings(1), batch.zone(2)?);
     let mut patterns = Latest::new(DatePattern::for_writing);
-    batch
-        .try_utf8(|row, out| patterns.get(texts.at(row))?.write(out, Moment::Instant(instants.at(row), zone)).map(Some))
+    batch.written(|row, out| patterns.get(texts.at(row))?.write(out, Moment::Instant(instants.at(row), zone)))
 }
 
 /// Arguments: the text, the pattern and the time zone. A local time ignores any zone that the text names.

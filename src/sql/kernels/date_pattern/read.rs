@@ -149,7 +149,8 @@ impl Reader<'_> {
         let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b"/_+-".contains(byte);
         let length = self.rest.iter().take(LONGEST_REGION).take_while(is_part).count();
         let word = str::from_utf8(&self.rest[..length]).ok()?;
-        let mut ends = (2..=length).rev().filter(|&end| !word[end..].starts_with(char::is_alphabetic));
+        let mut ends =
+            (2..=length).rev().filter(|&end| full_names.is_none() || !word[end..].starts_with(char::is_alphabetic));
         if let Some((end, zone)) = ends.find_map(|end| Some((end, TimeZone::region(&word[..end])?))) {
             self.rest = &self.rest[end..];
             return Some(zone);
@@ -206,7 +207,13 @@ impl Reader<'_> {
         }
         let below =
             |reader: &Self, field, end| Some(reader.get(field).unwrap_or(0)).filter(|value| (0..end).contains(value));
+        if let (Some(half), Some(hour @ 0..12)) = (self.get(Field::HalfOfDay), self.get(Field::HourOfHalf)) {
+            self.set(Field::Hour, (half - 1) * 12 + hour)?;
+        }
+        let has_gap = ![Field::Nanosecond, Field::Second, Field::Minute].map(|it| self.get(it).is_some()).is_sorted();
         let hour = match self.get(Field::Hour) {
+            // Java compares the two clocks only if no field is missing between those that are there.
+            Some(hour @ 0..24) if has_gap => hour,
             Some(hour @ 0..24) => {
                 self.set(Field::HalfOfDay, hour / 12 + 1)?;
                 self.set(Field::HourOfHalf, hour % 12)?;

@@ -162,7 +162,7 @@ fn write_gmt_offset(out: &mut Vec<u8>, offset: i64, is_full: bool) {
 
 fn write_zone_id(out: &mut Vec<u8>, zone: TimeZone) {
     let start = out.len();
-    write!(out, "{zone}").expect("a Vec takes every write");
+    write!(out, "{}", zone.canonical()).expect("a Vec takes every write");
     if out[start..] == *b"+00:00" {
         out.splice(start.., *b"Z");
     }

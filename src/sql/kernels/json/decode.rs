@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::sql::kernels::Batch;
 use crate::sql::kernels::calendar::SECOND;
 use crate::sql::kernels::records::{Column, Misfits, Options, TimeReader, decimal};
+use crate::sql::limits;
 
 pub fn from_json(batch: &Batch) -> Result<ArrayRef> {
     let (documents, options) = (batch.strings(0), Options::of(batch));
@@ -17,7 +18,8 @@ pub fn from_json(batch: &Batch) -> Result<ArrayRef> {
     let (mut values, mut names) = (Column::new(batch.output), Names::new(batch.output));
     names.sorted.retain(|&(_, field)| Some(field) != misfits.field);
     let times = TimeReader::new(&options)?;
-    let mut decoder = Decoder { reader: Reader::new(leniency), leniency, times, has_misfit: false, error: None };
+    let mut decoder =
+        Decoder { reader: Reader::new(leniency), leniency, times, has_misfit: false, cells: 0, error: None };
     for row in 0..batch.rows {
         let document = documents.get(row).unwrap_or_default();
         if decoder.document(&mut values, &names, document).is_err() {
@@ -39,6 +41,8 @@ pub fn from_json(batch: &Batch) -> Result<ArrayRef> {
 struct Names<'t> {
     sorted: Vec<(&'t str, usize)>,
     parts: Vec<Names<'t>>,
+    /// How many fields one value has, those of nested structs included.
+    cells: usize,
 }
 
 impl<'t> Names<'t> {
@@ -52,7 +56,10 @@ impl<'t> Names<'t> {
         // Of two fields with one name, the last is filled.
         sorted.sort_by_key(|&(name, _)| (name.len(), name));
         sorted.dedup_by_key(|&mut (name, _)| name);
-        Self { sorted, parts: fields.iter().map(|field| Self::new(field.data_type())).collect() }
+        let parts = Vec::from_iter(fields.iter().map(|field| Self::new(field.data_type())));
+        let is_struct = matches!(data_type, DataType::Struct(_));
+        let cells = if is_struct { parts.iter().map(|part| 1 + part.cells).sum() } else { 0 };
+        Self { sorted, parts, cells }
     }
 
     fn find(&self, wanted: &str) -> Option<usize> {
@@ -68,6 +75,8 @@ struct Decoder<'a> {
     leniency: Leniency,
     times: TimeReader,
     has_misfit: bool,
+    /// Of the structs in arrays and maps. Two bytes of text, `{}`, can make any number of them.
+    cells: usize,
     /// One that fails the statement in any mode.
     error: Option<Error>,
 }
@@ -98,6 +107,7 @@ impl<'a> Decoder<'a> {
             (DataType::Map(..), Token::StartObject) => self.entries(&mut column.parts[0], &names.parts[0].parts[1])?,
             (DataType::List(_), Token::StartArray) => {
                 while let Some(element) = self.reader.next_inside()? {
+                    self.count_cells(&names.parts[0])?;
                     self.value(&mut column.parts[0], &names.parts[0], element)?;
                 }
             }
@@ -171,6 +181,7 @@ impl<'a> Decoder<'a> {
         while let Some(token) = self.next_member()? {
             match self.reader.name {
                 Some(key) => {
+                    self.count_cells(names)?;
                     all_fit &= self.try_value(&mut entries.parts[1], names, token)?;
                     entries.parts[0].push_text(&key.decoded());
                     entries.close();
@@ -179,6 +190,11 @@ impl<'a> Decoder<'a> {
             }
         }
         if all_fit { Ok(()) } else { Err(Malformed) }
+    }
+
+    fn count_cells(&mut self, element: &Names) -> Parsed<()> {
+        self.cells += element.cells;
+        self.checked(limits::JSON_FIELDS.check(self.cells).map(Some)).ok_or(Malformed)
     }
 
     fn float(&self, token: Token<'a>) -> Parsed<&'a str> {

@@ -16,7 +16,7 @@ pub fn to_json(batch: &Batch) -> Result<ArrayRef> {
     let options = Options::of(batch);
     let (is_pretty, omits_nulls) = (options.flag("pretty", false)?, options.flag("ignoreNullFields", true)?);
     let write = Encoder { options, omits_nulls }.writer(&batch.arguments[0], Layout { is_pretty, depth: 0 })?;
-    batch.try_utf8(|row, out| write(out, row).map(Some))
+    batch.written(|row, out| write(out, row))
 }
 
 /// When pretty, each member of an object has a line, and arrays stay in their line.

@@ -20,7 +20,7 @@ use crate::error::Result;
 pub fn get_object(batch: &Batch) -> Result<ArrayRef> {
     let (documents, texts) = (batch.strings(0), batch.strings(1));
     let (mut reader, mut paths) = (Reader::new(Leniency::HIVE), Latest::new(|text| Ok(path::parse(text))));
-    batch.try_utf8(|row, out| {
+    batch.try_written(|row, out| {
         let Some(steps) = paths.get(texts.at(row))? else { return Ok(None) };
         Ok(path::select(out, &mut reader, documents.at(row), steps).unwrap_or(false).then_some(()))
     })

@@ -50,12 +50,14 @@ enum Style {
 /// Writes what the path matches in the document. False if that is nothing.
 pub fn select<'a>(out: &mut Vec<u8>, reader: &mut Reader<'a>, document: &'a str, path: &[Step]) -> Parsed<bool> {
     let first = reader.start(document)?;
-    Selection { out, reader, astral: Astral::Escaped }.value(first, path, Style::Bare)
+    Selection { start: out.len(), out, reader, astral: Astral::Escaped }.value(first, path, Style::Bare)
 }
 
 /// Its recursion is bounded by the reader's limit on depth.
 struct Selection<'s, 'a> {
     out: &'s mut Vec<u8>,
+    /// Where this document's result starts in `out`.
+    start: usize,
     reader: &'s mut Reader<'a>,
     astral: Astral,
 }
@@ -103,7 +105,7 @@ impl<'a> Selection<'_, 'a> {
     }
 
     fn separate(&mut self) {
-        if self.out.last().is_some_and(|&last| last != b'[') {
+        if self.out[self.start..].last().is_some_and(|&last| last != b'[') {
             self.out.push(b',');
         }
     }
