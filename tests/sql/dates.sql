@@ -170,3 +170,10 @@ SELECT make_date(2023, 2, d) AS a, make_timestamp(2023, 2, d, 0, 0, 0) AS b, nex
 SELECT unix_date(date_add(DATE '2024-01-01', 2147483647)) AS a;
 --: ["a int"]
 --> [-2147463926]
+SELECT date_add('2024-01-01', '1') AS a, to_date('x') AS b, year('x') AS c, from_unixtime('x') AS d;
+--: ["a date", "b date", "c int", "d string"]
+--> ["2024-01-02", null, null, null]
+SELECT date_add('2024-01-01', '1.5');
+--! SECOND_FUNCTION_ARGUMENT_NOT_INTEGER
+SELECT date_add('2024-01-01', s) FROM VALUES ('1') t(s);
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE

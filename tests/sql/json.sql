@@ -247,3 +247,14 @@ SELECT schema_of_json('{"a":');
 --! JsonEOFException
 SELECT schema_of_json(j) FROM VALUES ('1') t(j);
 --! DATATYPE_MISMATCH.NON_FOLDABLE_INPUT
+
+-- json_tuple.
+SELECT j, x, y, z FROM VALUES ('{"a":1,"b":{"c":[1.50]}}', 'b'), ('{"a":"x\\n","a":null}', NULL), ('{"a":1,"b"', 'b'), (NULL, 'a'), ('[1]', 'a'),
+  ('{"a":1,"a":true}', 'a') t(j, k) LATERAL VIEW json_tuple(j, 'a', k, 'a') v AS x, y, z;
+--: ["j string", "x string", "y string", "z string"]
+--> ["[1]", null, null, null]
+--> ["{\"a\":\"x\\n\",\"a\":null}", "x\n", null, "x\n"]
+--> ["{\"a\":1,\"a\":true}", "true", "true", "true"]
+--> ["{\"a\":1,\"b\"", null, null, null]
+--> ["{\"a\":1,\"b\":{\"c\":[1.50]}}", "1", "{\"c\":[1.5]}", "1"]
+--> [null, null, null, null]

@@ -14,8 +14,8 @@ use crate::error::{Result, bail};
 use crate::sql::kernels::calendar::{self, SECOND};
 use crate::sql::kernels::date_pattern::{self, SHORT_MONTHS, SHORT_WEEKDAYS};
 use crate::sql::kernels::{Run, time_units};
-use crate::sql::typed::Typed;
 use crate::sql::typed::arithmetic::{add_days, reinterpret};
+use crate::sql::typed::{Rules, Typed};
 use crate::values::civil::{CivilDate, weekday};
 use crate::values::types::{STRING, TIMESTAMP_NTZ, YEAR_MONTH_INTERVAL, timestamp};
 
@@ -161,9 +161,11 @@ fn zoned(mut call: Call, types: &[DataType], output: DataType, run: Run) -> Resu
     Ok(Typed::kernel(call.name, output, arguments, run))
 }
 
+/// Without ANSI mode, a string must be a constant, and still must be a whole number.
 fn days(call: &mut Call) -> Result<Typed> {
-    call.require(0, |given| matches!(given, Int8 | Int16 | Int32) || given.is_string())?;
-    call.next_as(&Int32)
+    let may_be_text = call.rules.ansi || call.arguments[0].as_constant().is_some();
+    call.require(0, |given| matches!(given, Int8 | Int16 | Int32) || given.is_string() && may_be_text)?;
+    Rules { ansi: true, ..call.rules }.cast(call.next(), &Int32)
 }
 
 fn require_unit(call: &Call) -> Result<()> {
