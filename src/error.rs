@@ -79,10 +79,16 @@ error_kinds! {
     Internal = "INTERNAL_ERROR", "XX000";
 }
 
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}", self.line, self.column)
+    }
+}
+
 impl ErrorKind {
     /// An error of this kind. The message names the object, states the fact and offers a next step.
     pub fn error(self, message: impl Into<String>) -> Error {
-        Error { kind: self, message: message.into(), is_placed: false }
+        Error { kind: self, message: message.into(), place: None }
     }
 }
 
@@ -98,7 +104,7 @@ pub(crate) use bail;
 pub struct Error {
     kind: ErrorKind,
     message: String,
-    is_placed: bool,
+    place: Option<Place>,
 }
 
 /// A position in a statement's text, counting characters from 1.
@@ -117,18 +123,22 @@ impl Error {
         self.kind
     }
 
-    /// The sentence without its class.
+    /// The sentences, without the class and the place.
     pub fn message(&self) -> &str {
         &self.message
     }
 
     /// Says where in the statement the cause is. The first place that is given is the most exact, and stays.
-    pub fn at(self, Place { line, column }: Place) -> Self {
-        if self.is_placed {
-            self
-        } else {
-            Self { is_placed: true, ..self.and(format!("(line {line}, column {column})")) }
-        }
+    pub fn at(self, place: Place) -> Self {
+        Self { place: self.place.or(Some(place)), ..self }
+    }
+
+    /// Says that the place so far is in a view's text, and leaves room for one in the statement.
+    pub fn in_view(mut self, name: &str) -> Self {
+        self.place
+            .take()
+            .into_iter()
+            .fold(self, |error, place| error.and(format!("That is in the view {name}, at {place}.")))
     }
 
     /// Adds to the message.
@@ -158,7 +168,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}] {}", self.kind.class(), self.message)
+        write!(f, "[{}] {}", self.kind.class(), self.message)?;
+        self.place.iter().try_for_each(|place| write!(f, " ({place})"))
     }
 }
 

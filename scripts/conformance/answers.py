@@ -19,7 +19,7 @@ Row = list[Any]
 PAGE_ROWS = 10_000
 PATIENCE_MILLISECONDS = 300_000
 # What no message for a user should hold: a bug's class, or the names of the libraries and their types.
-INTERNALS = re.compile(r"INTERNAL_ERROR|Arrow|DataFusion|Utf8|Int(8|16|32|64)\b|Float(32|64)|Decimal128|#\d+\b")
+INTERNALS = re.compile(r"INTERNAL_ERROR|Arrow|DataFusion|Utf8|Int(8|16|32|64)\b|Float(32|64)|Decimal128|[a-z]\w*#\d+\b")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Session:
         except exc.OperationalError as error:
             message = error.args[0].status.errorMessage or ""
             found = re.search(r"\[([A-Z_][A-Z0-9_.]+)\]", message) or re.search(r"(\w+Exception)", message)
-            return Failure(found[1] if found else "UNCLASSIFIED", message.split("\n\tat ")[0][:400])
+            return Failure(found[1] if found else "UNCLASSIFIED", message[found.start() if found else 0 :].split("\n")[0][:300])
 
     def _call(self, method: str, *fields: object) -> Any:
         reply = getattr(self.client, method)(getattr(ttypes, f"T{method}Req")(*fields))

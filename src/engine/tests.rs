@@ -9,7 +9,7 @@ use futures::TryStreamExt;
 use parking_lot::Mutex;
 
 use super::*;
-use crate::catalog::{Catalog, TableName};
+use crate::catalog::Catalog;
 use crate::ids::OperationId;
 use crate::paths::Paths;
 use crate::progress::events::{JobEvent, Sample};

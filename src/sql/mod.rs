@@ -7,7 +7,6 @@
 
 pub mod command;
 mod context;
-mod data_type;
 mod functions;
 mod kernels;
 mod limits;

@@ -264,3 +264,6 @@ SELECT a[n] AS p, element_at(a, n) AS q, size(a) AS r, array_size(a) AS s, cardi
 --> [null, null, 1, 1, -1, null]
 SELECT element_at(array(1), 0);
 --! INVALID_INDEX_OF_ZERO
+SELECT arrays_zip(Xs, s.ys, array(3)) AS a FROM VALUES (array(1, 2), struct(array('a') AS ys)) t(xs, s);
+--: ["a array"]
+--> ["[{\"Xs\":1,\"ys\":\"a\",\"2\":3},{\"Xs\":2,\"ys\":null,\"2\":null}]"]

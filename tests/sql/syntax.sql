@@ -295,3 +295,11 @@ VALUES (1, 2) t(x, y) |> UNPIVOT (v FOR k IN (x, y)) |> SELECT k, sum(v) OVER (O
 --: ["k string", "s bigint"]
 --> ["x", 1]
 --> ["y", 3]
+
+-- Operands
+SELECT NOT 'true' AS a, 'false' OR true AS b, ~NULL AS c, +'1' AS d, map('b', 1, 'a', 2) AS e, map(10, 1, 9, 2, 1, 3) AS f;
+--: ["a boolean", "b boolean", "c int", "d double", "e map", "f map"]
+--> [false, true, null, 1.0, "{\"a\":2,\"b\":1}", "{10:1,1:3,9:2}"]
+SELECT CAST(INTERVAL '1 02:03:04' DAY TO SECOND AS INTERVAL HOUR)::string AS a, CAST('1 day' AS INTERVAL)::string AS b;
+--: ["a string", "b string"]
+--> ["INTERVAL '26' HOUR", "1 days"]

@@ -33,7 +33,7 @@ async fn data_files_and_their_folders_are_tables() {
 async fn each_lookup_sees_the_files_as_they_are() {
     let fixture = Fixture::new().await;
     let sum = async || fixture.query("SELECT sum(id), max(id), count(*) FROM t").await;
-    assert_contains(sum().await, "Table not found default.t");
+    assert_contains(sum().await, "Table not found t.");
     fixture.write_ids("t/a.parquet", &[1, 2]);
     assert_eq!(sum().await, "3|2|2");
     fixture.write_ids("t/000000_0", &[10]);

@@ -2,17 +2,15 @@
 
 use datafusion::arrow::datatypes::DataType::{self, Boolean, Date32, Float64, Int8, Int16, Int32, Int64, List, Null};
 use datafusion::functions::math::random;
-use datafusion::logical_expr::Expr;
 
 use super::{Call, Function, MANY, scalar};
 use crate::error::{Result, bail};
-use crate::sql::data_type::struct_of;
 use crate::sql::kernels::{Kernel, Run, array, members, nested, sequence};
 use crate::sql::typed::Typed;
 use crate::sql::typed::arithmetic::ticks;
 use crate::sql::typed::coercion::{is_interval, is_time, require_ordered};
 use crate::sql::typed::nested::Mixing;
-use crate::values::types::{CALENDAR_INTERVAL, STRING, TIMESTAMP_NTZ, array_of};
+use crate::values::types::{CALENDAR_INTERVAL, STRING, TIMESTAMP_NTZ, array_of, struct_of};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
@@ -74,13 +72,7 @@ pub const FUNCTIONS: &[Function] = &[
             _ => call.mismatch(&call.arguments[0]),
         }
     }),
-    scalar("arrays_zip(array, ...) - A struct for each position, of the arrays' elements there.", 0..=MANY, |call| {
-        let is_field = |expr: &Expr| matches!(expr, Expr::ScalarFunction(call) if call.name().starts_with("field<"));
-        if call.arguments.iter().any(|array| array.expr.try_as_col().is_some() || is_field(&array.expr)) {
-            bail!(Unsupported, "arrays_zip is not supported on a column or a field, which would name the result's field.");
-        }
-        zip(call, &[])
-    }),
+    scalar("arrays_zip(array, ...) - A struct for each position, of the arrays' elements there.", 0..=MANY, zip),
     scalar("sort_array(array[, ascending]) - The array sorted, with NULL as the smallest value.", 1..=2, sort_array),
     scalar("shuffle(array) - The elements in a random order.", 1..=1, |mut call| {
         call.arguments.push(Typed::new(random().call(Vec::new()), Float64));
@@ -237,8 +229,9 @@ fn join(mut call: Call) -> Result<Typed> {
 }
 
 /// A field has its argument's name, as that is written, or else its position from 0.
-pub fn zip(mut call: Call, names: &[Option<String>]) -> Result<Typed> {
-    let name = |position: usize| names.get(position).cloned().flatten().unwrap_or_else(|| position.to_string());
+fn zip(mut call: Call) -> Result<Typed> {
+    let names = call.argument_names;
+    let name = |at: usize| names.get(at).copied().flatten().map_or_else(|| at.to_string(), str::to_owned);
     let fields = (0..call.arguments.len()).map(|position| Ok((name(position), call.array_at(position)?)));
     let output = array_of(struct_of(fields.collect::<Result<Vec<_>>>()?));
     Ok(call.apply(output, array::zip))

@@ -4,12 +4,11 @@ use datafusion::arrow::datatypes::DataType::{self, Boolean, Int32, List, Null};
 
 use super::{Call, Function, Kind, MANY, scalar};
 use crate::error::{Result, bail};
-use crate::sql::data_type::{map_parts, struct_of};
 use crate::sql::kernels::{Kernel, map, nested};
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::{parts, require_ordered};
 use crate::sql::typed::nested::{Mixing, structure};
-use crate::values::types::{STRING, array_of, map_of};
+use crate::values::types::{STRING, array_of, map_of, map_parts, struct_of};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[

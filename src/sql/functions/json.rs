@@ -6,11 +6,10 @@ use datafusion::common::ScalarValue;
 use super::records::{self, READING, TIMES};
 use super::{Call, Function, scalar};
 use crate::error::{Result, bail};
-use crate::sql::data_type::{map_parts, struct_of};
 use crate::sql::kernels::{Run, json};
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::is_or_holds;
-use crate::values::types::{STRING, array_of, type_name};
+use crate::values::types::{STRING, array_of, map_parts, struct_of, type_name};
 
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[

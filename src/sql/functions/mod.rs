@@ -176,6 +176,8 @@ pub(super) struct OverRows {
 pub(super) struct Call<'a> {
     pub name: &'static str,
     pub arguments: Vec<Typed>,
+    /// For each argument that is a column or a field, its name as it is written.
+    pub argument_names: &'a [Option<&'a str>],
     pub rules: Rules,
     pub session: Session<'a>,
     pub is_distinct: bool,

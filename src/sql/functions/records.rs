@@ -11,12 +11,12 @@ use serde_json::Value;
 
 use super::Call;
 use crate::error::{ErrorKind, Result, bail};
-use crate::sql::data_type::{self, map_parts, struct_of};
 use crate::sql::kernels::{Kernel, Run};
+use crate::sql::syntax::types::{from_text, schema_from_text};
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::is_or_holds;
 use crate::sql::typed::nested::check_size;
-use crate::values::types::{STRING, array_of, map_of};
+use crate::values::types::{STRING, array_of, map_of, map_parts, struct_of};
 
 pub const TIMES: &[&str] = &["timeZone", "dateFormat", "timestampFormat", "timestampNTZFormat"];
 /// `multiLine` is for files, and has no effect here or in Spark.
@@ -76,7 +76,7 @@ pub fn take_schema(call: &mut Call) -> Result<DataType> {
     }
     let schema = match serde_json::from_str(text).ok().as_ref().and_then(described_type) {
         Some(schema) => schema,
-        None => data_type::schema_from_text(text)?,
+        None => schema_from_text(text)?,
     };
     check_size(&schema)?;
     if is_or_holds(&schema, |part| matches!(part, Interval(_) | Duration(_))) {
@@ -87,7 +87,7 @@ pub fn take_schema(call: &mut Call) -> Result<DataType> {
 
 fn described_type(json: &Value) -> Option<DataType> {
     if let Some(name) = json.as_str() {
-        return data_type::from_text(name).ok();
+        return from_text(name).ok();
     }
     Some(match json["type"].as_str()? {
         "array" => array_of(described_type(&json["elementType"])?),

@@ -111,6 +111,7 @@ impl Resolver<'_> {
         });
         let ignores_nulls = syntax.ignores_nulls == Some(true) || scope.pivot.is_some_and(|it| it.ignores_nulls);
         let result = build(Call {
+            argument_names: &Vec::from_iter(values.iter().map(tree::Expr::own_name)),
             within_group: within_group.collect::<Result<_>>()?,
             is_distinct,
             ignores_nulls: ignores_nulls && function.can_ignore_nulls,
@@ -132,6 +133,7 @@ impl Resolver<'_> {
         Call {
             name: function.name,
             arguments,
+            argument_names: &[],
             rules: self.rules.get(),
             session: self.session,
             is_distinct: false,

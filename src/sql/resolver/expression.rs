@@ -1,5 +1,6 @@
 //! Expressions: each piece of syntax is handed to the rule that types it.
 
+use datafusion::arrow::datatypes::DataType;
 use datafusion::common::ScalarValue;
 use datafusion::logical_expr::{Expr, Operator};
 
@@ -47,6 +48,11 @@ impl Resolver<'_> {
     fn dispatch(&self, form: &Form, scope: &Scope) -> Result<Typed> {
         let (rules, value) = (self.rules.get(), |syntax: &tree::Expr| self.expression(syntax, scope));
         let values = |list: &[tree::Expr]| list.iter().map(value).collect::<Result<Vec<_>>>();
+        // Unlike a clause, a connective takes a string for a boolean.
+        let operand = |syntax: &tree::Expr, word: &str| match value(syntax)? {
+            text if text.data_type.is_string() => Ok(rules.coerce(text, &DataType::Boolean, word)?.expr),
+            other => rules.condition(other, word).map_err(|error| error.at(syntax.place)),
+        };
         match form {
             Form::Name(parts) => self.name(parts, scope),
             Form::Star(_) => {
@@ -59,20 +65,21 @@ impl Resolver<'_> {
                 rules.written_cast(value(operand)?, &to.data_type, to.interval_fields, *is_try)
             }
             Form::Unary("-", operand) => rules.negate(value(operand)?),
-            Form::Unary("+", operand) => self.call_by_name("positive", vec![value(operand)?]),
+            Form::Unary("+", operand) => Ok(rules.signed(value(operand)?, "A sign")?.computed()),
             Form::Unary(_, operand) => match value(operand)? {
                 operand if operand.data_type.is_integer() => {
                     rules.bitwise(Operator::BitwiseXor, operand, Typed::constant(-1_i8))
                 }
+                operand if operand.data_type.is_null() => rules.cast(operand, &DataType::Int32),
                 operand => bail!(TypeMismatch, "The operator ~ does not apply to {}.", operand.type_name()),
             },
             Form::Binary(left, operator, right) => self.binary(value(left)?, operator, value(right)?),
             Form::Chain("||", terms) => self.call_by_name("concat", values(terms)?),
             Form::Chain(word, terms) => {
-                let terms = terms.iter().map(|term| self.boolean(term, word, scope));
+                let terms = terms.iter().map(|term| operand(term, word));
                 Ok(Typed::boolean(connect(connective(word), terms.collect::<Result<_>>()?)))
             }
-            Form::Not(operand) => Ok(Typed::boolean(!self.boolean(operand, "NOT", scope)?)),
+            Form::Not(negated) => Ok(Typed::boolean(!operand(negated, "NOT")?)),
             Form::IsNull { value: operand, is_negated } => {
                 let test = if *is_negated { Expr::is_not_null } else { Expr::is_null };
                 Ok(Typed::boolean(test(value(operand)?.expr)))

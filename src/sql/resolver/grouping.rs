@@ -157,6 +157,9 @@ impl Resolver<'_> {
             {
                 let arguments = &mut call.params.args;
                 arguments.iter_mut().try_for_each(|argument| substitute(argument, &replacements))?;
+                if arguments.len() > 1 && *arguments != key_columns {
+                    bail!(InvalidStatement, "The arguments of grouping_id must be all the keys, in their order.");
+                }
                 if arguments.is_empty() {
                     arguments.clone_from(&key_columns);
                 }

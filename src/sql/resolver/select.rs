@@ -79,7 +79,8 @@ impl Resolver<'_> {
                     Ahead::Generation(generation) => generation.arguments.iter_mut().map(|it| &mut it.expr).collect(),
                     Ahead::Draw(value, _) => vec![value],
                 }));
-            plan = self.aggregate(plan, grouping.unwrap_or_default(), aggregates.take(), above, &columns)?;
+            let grouped = self.aggregate(plan, grouping.unwrap_or_default(), aggregates.take(), above, &columns);
+            plan = grouped.map_err(|error| error.at(select.items[0].value.place))?;
         }
         plan = having.into_iter().try_fold(plan, |plan, condition| self.filter(plan, condition))?;
         plan = ahead.into_iter().try_fold(plan, |plan, ahead| match ahead {

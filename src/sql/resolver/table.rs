@@ -88,9 +88,7 @@ impl Resolver<'_> {
                 return Ok(relation);
             }
             if self.sources.views.contains_key(&name.table) {
-                return self
-                    .view(&name.table)
-                    .map_err(|error| error.and(format!("That is in the view {}.", name.table)));
+                return self.view(&name.table).map_err(|error| error.in_view(&name.table));
             }
         }
         match (self.sources.tables.get(&source).ok_or_else(not_found)?.clone(), source) {

@@ -139,7 +139,7 @@ fn labels_are_sparks() {
 fn a_view_is_checked_as_if_it_were_stored() {
     let error = |name, view: View| in_session(async |context| plan_view(name, &view, context).await.unwrap_err());
     let cycle = error("FIRST", view("SELECT * FROM second"));
-    assert_eq!(cycle.message(), "The view first reads itself: first -> second -> first.");
+    assert!(cycle.message().starts_with("The view first reads itself: first -> second -> first."), "{cycle}");
     let too_many = error("third", View { column_names: vec!["a".into(), "b".into()], ..view("TABLE second") });
     assert_eq!(too_many.message(), "third has 1 columns, but 2 names are given for them.");
 }
@@ -193,7 +193,7 @@ fn statements_that_would_exhaust_the_stack_or_the_planner_are_refused() {
         format!("SELECT {}", nested(100_000, "CASE WHEN true THEN ", "1", " END")),
         format!("SELECT {}", nested(20, "(SELECT ", "1", ")")),
         format!("SELECT 1{}", " + 1".repeat(100_000)),
-        format!("SELECT 1{}", " IS NULL".repeat(100_000)),
+        format!("SELECT 1{}", "::int".repeat(100_000)),
         format!("SELECT true{}", " OR true".repeat(100_000)),
         repeated(100_000, " UNION ", |_| "SELECT 1, 2".into()),
         format!("SELECT {} FROM orders", nested(100, "CASE ", "price", " WHEN 1 THEN 2 WHEN 2 THEN 1 END")),

@@ -266,8 +266,8 @@ mod tests {
     #[test]
     fn an_unclosed_token_is_reported_where_it_starts() {
         for (text, what) in [("\n 'a\\'", "string"), ("\n `a``", "quoted name"), ("\n /* /* */", "comment")] {
-            let expected = format!("This {what} is never closed. (line 2, column 2)");
-            assert_eq!(tokenize(text).unwrap_err().message(), expected);
+            let expected = format!("[PARSE_SYNTAX_ERROR] This {what} is never closed. (line 2, column 2)");
+            assert_eq!(tokenize(text).unwrap_err().to_string(), expected);
         }
     }
 }

@@ -168,7 +168,7 @@ mod tests {
     #[test]
     fn bad_types_are_refused() {
         assert_eq!(read("DECIMAL(39)").unwrap_err().kind(), ErrorKind::InvalidStatement);
-        assert_eq!(read("uuid").unwrap_err().message(), "The type uuid is not supported. (line 1, column 1)");
+        assert_eq!(read("uuid").unwrap_err().message(), "The type uuid is not supported.");
         assert_eq!(read(&"ARRAY<".repeat(100_000)).unwrap_err().kind(), ErrorKind::LimitExceeded);
     }
 }

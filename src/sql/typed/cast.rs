@@ -13,11 +13,10 @@ use super::coercion::{have_one_shape, is_decimal, is_interval, is_or_holds, is_t
 use super::interval::{self, Fields, Unit, all_fields};
 use super::{Detail, Rules, Typed};
 use crate::error::{Result, bail};
-use crate::sql::data_type::map_parts;
 use crate::sql::kernels::cast::Mode;
 use crate::sql::kernels::decimal::digits;
 use crate::sql::kernels::{self, Kernel, parse};
-use crate::values::types::{self, CALENDAR_INTERVAL, STRING, YEAR_MONTH_INTERVAL, type_name};
+use crate::values::types::{self, CALENDAR_INTERVAL, STRING, YEAR_MONTH_INTERVAL, map_parts, type_name};
 
 /// Leaves out the casts that depend on an interval's fields.
 fn can_cast(from: &DataType, to: &DataType, mode: Mode) -> bool {

@@ -7,9 +7,10 @@ use datafusion::arrow::datatypes::DataType::{
 use super::literal::digit_count;
 use super::{Detail, Rules, Typed};
 use crate::error::{Result, bail};
-use crate::sql::data_type::{map_parts, struct_of};
 use crate::sql::kernels::decimal::digits;
-use crate::values::types::{self, CALENDAR_INTERVAL, STRING, array_of, map_of, same_name, type_name};
+use crate::values::types::{
+    self, CALENDAR_INTERVAL, STRING, array_of, map_of, map_parts, same_name, struct_of, type_name,
+};
 
 pub fn is_decimal(data_type: &DataType) -> bool {
     matches!(data_type, Decimal128(..))

@@ -15,10 +15,9 @@ use super::choice::{lazy_boolean_case, rejects_values};
 use super::coercion::{any_pair, as_decimal, is_decimal, is_interval, mixes_text, require_ordered};
 use super::{Rules, Typed, contains, expressions, weigh};
 use crate::error::{Result, bail};
-use crate::sql::data_type::struct_of;
 use crate::sql::kernels::pattern;
 use crate::sql::kernels::text::characters;
-use crate::values::types::{STRING, array_of};
+use crate::values::types::{STRING, array_of, struct_of};
 
 /// How many earlier terms of an AND or an OR are searched for those that protect a later one.
 const PROTECTING_TERMS: usize = 16;

@@ -5,10 +5,9 @@ use datafusion::arrow::datatypes::DataType::{self, Decimal128, Int32, List, Stru
 use super::coercion::parts;
 use super::{Rules, Typed};
 use crate::error::{Result, bail};
-use crate::sql::data_type::{map_parts, struct_of};
 use crate::sql::kernels::{Kernel, map, nested};
 use crate::sql::limits;
-use crate::values::types::{array_of, type_name};
+use crate::values::types::{array_of, map_parts, struct_of, type_name};
 
 pub fn structure(names: Vec<String>, values: Vec<Typed>) -> Result<Typed> {
     let data_type = struct_of(names.into_iter().zip(values.iter().map(|value| value.data_type.clone())));
