@@ -17,7 +17,6 @@ pub const CALL_DEPTH: Limit = Limit { most: 300, what: "levels of nested functio
 pub const SUBQUERY_DEPTH: Limit = Limit { most: 8, what: "levels of subqueries inside expressions" };
 pub const CHAIN: Limit = Limit { most: 10_000, what: "terms in one chain of AND, OR or set operators" };
 pub const TYPE_DEPTH: Limit = Limit { most: 100, what: "levels in one nested type" };
-pub const PATTERN_DEPTH: Limit = Limit { most: 100, what: "levels of optional sections in one date pattern" };
 pub const TYPE_PARTS: Limit = Limit { most: 10_000, what: "fields in one computed type" };
 pub const RELATIONS: Limit =
     Limit { most: 5_000, what: "query blocks, counting a view or a WITH query each time it is used" };

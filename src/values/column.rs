@@ -166,6 +166,6 @@ fn bytes<'a>(array: impl ArrayAccessor<Item: AsRef<[u8]>> + 'a) -> Write<'a> {
     Box::new(move |out, row| out.extend_from_slice(array.value(row).as_ref()))
 }
 
-fn span(offsets: &[i32], row: usize) -> Range<usize> {
+pub(super) fn span(offsets: &[i32], row: usize) -> Range<usize> {
     offsets[row] as usize..offsets[row + 1] as usize
 }

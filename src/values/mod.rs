@@ -1,10 +1,14 @@
-//! Arrow values as Spark names and prints them.
+//! Arrow values as Spark names, prints and parses them.
 //!
 //! Invariant: nothing here knows about SQL syntax or the wire.
 
+pub mod calendar;
 pub mod civil;
 mod column;
+pub mod date_pattern;
 pub mod float;
+pub mod parse;
+pub mod records;
 pub mod text;
 pub mod types;
 mod views;

@@ -10,11 +10,11 @@ use datafusion::arrow::datatypes::{
 use super::{Call, Function, scalar};
 use crate::error::{Result, bail};
 use crate::sql::kernels::arithmetic::overflow;
-use crate::sql::kernels::calendar::{DAY, HOUR, MINUTE};
 use crate::sql::kernels::{Batch, Run, interval};
 use crate::sql::typed::arithmetic::ticks;
 use crate::sql::typed::interval::{Unit, all_fields};
 use crate::sql::typed::{Detail, Typed};
+use crate::values::calendar::{DAY, HOUR, MINUTE};
 use crate::values::types::{CALENDAR_INTERVAL, DAY_TIME_INTERVAL, YEAR_MONTH_INTERVAL};
 
 const SECONDS: DataType = Decimal128(18, 6);

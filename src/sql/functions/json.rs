@@ -69,5 +69,5 @@ fn to_json(mut call: Call) -> Result<Typed> {
     if value.data_type.is_null() {
         return Ok(Typed::constant(ScalarValue::Utf8View(None)));
     }
-    records::with_options(call, value, &[&["pretty", "ignoreNullFields"], TIMES], STRING, json::encode::to_json)
+    records::with_options(call, value, &[&["pretty", "ignoreNullFields"], TIMES], STRING, json::to_json)
 }

@@ -17,13 +17,13 @@ use datafusion::arrow::datatypes::{
     Int64Type, TimestampMicrosecondType,
 };
 
-use super::calendar::{self, SECOND};
-use super::decimal::{self, digits, fitting, power_of_ten, rescale};
+use super::decimal::{self, digits, double_as_decimal, fitting, power_of_ten, rescale};
 use super::nested::span;
-use super::{Batch, cast_text, interval, parse, relabel};
+use super::{Batch, cast_text, interval, relabel};
 use crate::error::{Error, ErrorKind, Result};
+use crate::values::calendar::{self, SECOND};
 use crate::values::types::{STRING, type_name};
-use crate::values::{TextColumn, TimeZone};
+use crate::values::{TextColumn, TimeZone, parse};
 
 /// What a cast or an operator does with a value that has no answer.
 #[derive(Clone, Copy, PartialEq)]
@@ -238,7 +238,7 @@ impl Cast {
             Decimal128(..) => {
                 let finite = doubles.unary_opt::<_, Float64Type>(|value| value.is_finite().then_some(value));
                 let finite: ArrayRef = Arc::new(finite);
-                self.decimals(&finite, to, |row, scale| parse::double_as_decimal(values[row], scale))
+                self.decimals(&finite, to, |row, scale| double_as_decimal(values[row], scale))
             }
             Timestamp(..) if is_legacy => {
                 self.timestamps(array, to, |row| values[row].is_finite().then(|| (values[row] * 1e6) as i64))

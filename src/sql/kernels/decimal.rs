@@ -11,6 +11,7 @@ use datafusion::arrow::datatypes::{ArrowNativeTypeOp, DataType, Decimal128Type, 
 use super::Batch;
 use super::arithmetic::{division_failure, overflow};
 use crate::error::Result;
+use crate::values::float;
 
 /// Precision and scale. An integer type has those of the decimal that holds all its values.
 pub fn digits(data_type: &DataType) -> (i32, i32) {
@@ -187,4 +188,10 @@ fn through_text<F: FromStr>(unscaled: i128, scale: i32) -> F {
     write!(text, "{}e{}", itoa::Buffer::new().format(unscaled), -scale).expect("the buffer holds both numbers");
     let text = str::from_utf8(&text.get_ref()[..text.position() as usize]).ok();
     text.and_then(|text| text.parse().ok()).expect("digits with an exponent are a float")
+}
+
+/// A finite double's decimal text at `scale`, which is how Spark rounds one.
+pub fn double_as_decimal(value: f64, scale: i32) -> Option<i128> {
+    let (digits, exponent) = value.is_finite().then(|| float::digits(value))?;
+    rescale(i128::from(digits) * if value < 0.0 { -1 } else { 1 }, exponent + scale)
 }

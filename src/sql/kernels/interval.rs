@@ -11,9 +11,9 @@ use datafusion::arrow::datatypes::{
 
 use super::Batch;
 use super::arithmetic::{division_failure, overflow};
-use super::calendar::{DAY, out_of_range};
 use super::interval_text::{Fields, read_sum};
 use crate::error::{ErrorKind, Result};
+use crate::values::calendar::{DAY, out_of_range};
 
 /// Arrow counts the time in nanoseconds, so it holds less of it than Spark does.
 pub fn calendar(months: i32, days: i32, micros: i64) -> Result<IntervalMonthDayNano> {

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use super::calendar::{DAY, HOUR, MINUTE, SECOND};
-use super::parse::{split_sign, trim};
+use crate::values::calendar::{DAY, HOUR, MINUTE, SECOND};
+use crate::values::parse::{split_sign, trim};
 
 /// An interval's fields, from the largest to the smallest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

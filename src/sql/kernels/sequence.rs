@@ -10,11 +10,11 @@ use datafusion::arrow::datatypes::{
 };
 
 use super::Batch;
-use super::calendar::{DAY, change_local, day_of, midnight, months_later, out_of_range, to_instant, to_local};
 use super::nested::list;
 use crate::error::{Result, bail};
 use crate::sql::limits;
 use crate::values::TimeZone;
+use crate::values::calendar::{DAY, change_local, day_of, midnight, months_later, out_of_range, to_instant, to_local};
 
 /// `fill` is given each row with its first two arguments, which are bigints.
 fn sequences(batch: &Batch, mut fill: impl FnMut(usize, i64, i64, &mut Vec<i64>) -> Result<()>) -> Result<ArrayRef> {

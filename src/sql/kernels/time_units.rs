@@ -3,11 +3,11 @@
 use datafusion::arrow::array::ArrayRef;
 use datafusion::arrow::datatypes::{Date32Type, Float64Type, Int64Type, TimestampMicrosecondType};
 
-use super::calendar::{self, DAY, HOUR, MINUTE, SECOND, day_of, out_of_range, to_local};
-use super::date_pattern::WEEKDAYS;
 use super::{Batch, Latest};
 use crate::error::{ErrorKind, Result, bail};
+use crate::values::calendar::{self, DAY, HOUR, MINUTE, SECOND, day_of, out_of_range, to_local};
 use crate::values::civil::{CivilDate, weekday};
+use crate::values::date_pattern::WEEKDAYS;
 
 #[derive(Clone, Copy)]
 enum Unit {

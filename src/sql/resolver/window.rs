@@ -16,10 +16,10 @@ use super::subquery::Site;
 use super::{Resolver, reference, refuse};
 use crate::error::{Result, bail};
 use crate::sql::functions::{Function, Kind};
-use crate::sql::kernels::calendar::DAY;
 use crate::sql::syntax::tree::{self, Bound, Frame, Name, Over};
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::require_ordered;
+use crate::values::calendar::DAY;
 use crate::values::types::same_name;
 
 pub struct Window {

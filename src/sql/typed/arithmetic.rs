@@ -11,7 +11,7 @@ use super::{Rules, Typed};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sql::kernels::cast::Mode;
 use crate::sql::kernels::decimal::{self, digits};
-use crate::sql::kernels::{Kernel, Run, arithmetic, calendar, interval, relabel};
+use crate::sql::kernels::{Kernel, Run, arithmetic, date_arithmetic, interval, relabel};
 use crate::values::types::CALENDAR_INTERVAL;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -211,5 +211,5 @@ impl Rules {
 }
 
 pub fn add_days(date: Typed, days: Typed) -> Typed {
-    Typed::kernel("add_days", Date32, [date, days], calendar::add_days)
+    Typed::kernel("add_days", Date32, [date, days], date_arithmetic::add_days)
 }

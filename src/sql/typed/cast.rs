@@ -15,7 +15,8 @@ use super::{Detail, Rules, Typed};
 use crate::error::{Result, bail};
 use crate::sql::kernels::cast::Mode;
 use crate::sql::kernels::decimal::digits;
-use crate::sql::kernels::{self, Kernel, parse};
+use crate::sql::kernels::{self, Kernel};
+use crate::values::parse;
 use crate::values::types::{self, CALENDAR_INTERVAL, STRING, YEAR_MONTH_INTERVAL, map_parts, type_name};
 
 /// Leaves out the casts that depend on an interval's fields.

@@ -5,9 +5,9 @@ use datafusion::common::ScalarValue;
 
 use super::{Detail, Typed};
 use crate::error::{ErrorKind, Result};
-use crate::sql::kernels::calendar::DAY;
 use crate::sql::kernels::interval_text::read_sum;
 pub use crate::sql::kernels::interval_text::{Fields, Unit};
+use crate::values::calendar::DAY;
 use crate::values::types::YEAR_MONTH_INTERVAL;
 
 /// Reads `1 day -2 hours` or `1 02:03 day to minute`.

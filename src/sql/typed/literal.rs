@@ -5,8 +5,7 @@ use datafusion::common::ScalarValue;
 
 use super::{Detail, Rules, Typed, interval};
 use crate::error::{ErrorKind, Result, bail};
-use crate::sql::kernels::parse;
-use crate::values::types;
+use crate::values::{parse, types};
 
 /// A number as the lexer left it, with its sign and its suffix.
 pub fn number(text: &str) -> Result<Typed> {

@@ -10,9 +10,9 @@ use super::coercion::{as_decimal, is_decimal, is_interval, is_time};
 use super::interval::{Fields, Unit, all_fields};
 use super::{Detail, Rules, Typed};
 use crate::error::Result;
-use crate::sql::kernels::calendar::{self, DAY};
 use crate::sql::kernels::cast::Mode;
-use crate::sql::kernels::{Kernel, Run, interval};
+use crate::sql::kernels::{Kernel, Run, date_arithmetic, interval};
+use crate::values::calendar::DAY;
 use crate::values::types::{self, CALENDAR_INTERVAL, DAY_TIME_INTERVAL, TIMESTAMP_NTZ, YEAR_MONTH_INTERVAL};
 
 /// Any of the three kinds of interval.
@@ -76,15 +76,17 @@ impl Rules {
         let zone = if output == TIMESTAMP_NTZ { Typed::string("+00:00") } else { self.zone_argument() };
         Ok(match (&time.data_type, &span.data_type) {
             (_, &CALENDAR_INTERVAL) => self.shift_by_calendar(time, span)?,
-            (Date32, &YEAR_MONTH_INTERVAL) => Typed::kernel("add_months", Date32, [time, span], calendar::add_months),
+            (Date32, &YEAR_MONTH_INTERVAL) => {
+                Typed::kernel("add_months", Date32, [time, span], date_arithmetic::add_months)
+            }
             (Date32, _) if span.fields("The type of a date plus an interval")?.last == Unit::Day => {
                 add_days(time, self.cast(span, &Int32)?)
             }
             (Date32, _) => self.shift(self.cast(time, &types::timestamp())?, span)?,
             (_, &YEAR_MONTH_INTERVAL) => {
-                Typed::kernel("timestamp_add_months", output, [time, span, zone], calendar::timestamp_add_months)
+                Typed::kernel("timestamp_add_months", output, [time, span, zone], date_arithmetic::timestamp_add_months)
             }
-            _ => Typed::kernel("timestamp_add", output, [time, span, zone], calendar::timestamp_add),
+            _ => Typed::kernel("timestamp_add", output, [time, span, zone], date_arithmetic::timestamp_add),
         })
     }
 

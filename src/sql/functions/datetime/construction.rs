@@ -8,11 +8,11 @@ use datafusion::arrow::datatypes::{
 
 use crate::error::{ErrorKind, Result, bail};
 use crate::sql::functions::Call;
-use crate::sql::kernels::calendar::{self, DAY, HOUR, MINUTE, SECOND, out_of_range};
 use crate::sql::kernels::decimal::{digits, power_of_ten};
 use crate::sql::kernels::{Batch, Latest};
 use crate::sql::typed::Typed;
 use crate::values::TimeZone;
+use crate::values::calendar::{self, DAY, HOUR, MINUTE, SECOND, out_of_range};
 use crate::values::civil::CivilDate;
 use crate::values::types::{STRING, TIMESTAMP_NTZ, timestamp};
 

@@ -11,9 +11,9 @@ use datafusion::common::ScalarValue;
 
 use crate::error::{Result, bail};
 use crate::sql::functions::{Call, interval};
-use crate::sql::kernels::calendar::{DAY, HOUR, MINUTE, SECOND};
 use crate::sql::kernels::{Batch, Run};
 use crate::sql::typed::Typed;
+use crate::values::calendar::{DAY, HOUR, MINUTE, SECOND};
 use crate::values::civil::{CivilDate, weekday};
 use crate::values::types::{TIMESTAMP_NTZ, timestamp};
 

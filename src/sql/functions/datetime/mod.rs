@@ -11,12 +11,12 @@ use self::construction::{from_epoch, from_seconds, make_date, make_timestamp, sh
 use self::fields::{extract, field, name_of};
 use super::{Call, Function, scalar};
 use crate::error::{Result, bail};
-use crate::sql::kernels::calendar::{self, SECOND};
-use crate::sql::kernels::date_pattern::{self, SHORT_MONTHS, SHORT_WEEKDAYS};
-use crate::sql::kernels::{Run, time_units};
+use crate::sql::kernels::{Run, date_arithmetic, date_text, time_units};
 use crate::sql::typed::arithmetic::{add_days, reinterpret};
 use crate::sql::typed::{Rules, Typed};
+use crate::values::calendar::SECOND;
 use crate::values::civil::{CivilDate, weekday};
+use crate::values::date_pattern::{SHORT_MONTHS, SHORT_WEEKDAYS};
 use crate::values::types::{STRING, TIMESTAMP_NTZ, YEAR_MONTH_INTERVAL, timestamp};
 
 #[rustfmt::skip]
@@ -55,11 +55,11 @@ pub const FUNCTIONS: &[Function] = &[
     scalar("date_add(date, days) - The date that many days later, or with three arguments `timestampadd`.", 2..=3, add),
     scalar("dateadd(date, days) - The same as `date_add`.", 2..=3, add),
     scalar("date_sub(date, days) - The date that many days earlier.", 2..=2, |mut call| {
-        Ok(Typed::kernel(call.name, Date32, [call.next_as(&Date32)?, days(&mut call)?], calendar::subtract_days))
+        Ok(Typed::kernel(call.name, Date32, [call.next_as(&Date32)?, days(&mut call)?], date_arithmetic::subtract_days))
     }),
     scalar("add_months(date, months) - The date that many months later.", 2..=2, |mut call| {
         let (date, months) = (call.next_as(&Date32)?, reinterpret(call.next_as(&Int32)?, YEAR_MONTH_INTERVAL));
-        Ok(Typed::kernel(call.name, Date32, [date, months], calendar::add_months))
+        Ok(Typed::kernel(call.name, Date32, [date, months], date_arithmetic::add_months))
     }),
     scalar("timestampadd(unit, count, timestamp) - The timestamp that many units, such as HOUR or MONTH, later.",
         3..=3, add),
@@ -83,7 +83,7 @@ pub const FUNCTIONS: &[Function] = &[
         |call| zoned(call, &[STRING, timestamp()], timestamp(), time_units::truncate_timestamps)),
 
     scalar("date_format(timestamp, pattern) - The timestamp as text, by a pattern such as 'yyyy-MM-dd HH:mm'.", 2..=2,
-        |call| zoned(call, &[timestamp(), STRING], STRING, date_pattern::format)),
+        |call| zoned(call, &[timestamp(), STRING], STRING, date_text::format)),
     scalar("to_date(value[, pattern]) - The value as a DATE, read by the pattern or else cast.", 1..=2,
         |call| text::convert(call, Date32)),
     scalar("try_to_date(value[, pattern]) - As `to_date`, but NULL for text that is no date.", 1..=2,
@@ -189,7 +189,7 @@ fn add(mut call: Call) -> Result<Typed> {
 
 fn difference(call: Call) -> Result<Typed> {
     if call.arguments.len() == 2 {
-        return call.kernel(&[Date32], Int32, calendar::subtract_days);
+        return call.kernel(&[Date32], Int32, date_arithmetic::subtract_days);
     }
     require_unit(&call)?;
     zoned(call, &[STRING, timestamp()], Int64, time_units::difference)

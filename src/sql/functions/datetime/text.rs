@@ -6,11 +6,11 @@ use datafusion::arrow::datatypes::{Int64Type, TimestampMicrosecondType};
 use super::zoned;
 use crate::error::Result;
 use crate::sql::functions::Call;
-use crate::sql::kernels::calendar::SECOND;
-use crate::sql::kernels::{Kernel, date_pattern};
+use crate::sql::kernels::{Kernel, date_text};
 use crate::sql::typed::Typed;
 use crate::sql::typed::arithmetic::reinterpret;
 use crate::sql::typed::coercion::is_time;
+use crate::values::calendar::SECOND;
 use crate::values::types::{STRING, timestamp};
 
 const DEFAULT_PATTERN: &str = "yyyy-MM-dd HH:mm:ss";
@@ -38,7 +38,7 @@ fn read(mut call: Call, to: DataType) -> Result<Typed> {
         Timestamp(..) => Ok(reinterpret(call.next(), to)),
         _ => {
             let is_lenient = !call.rules.ansi || call.name.starts_with("try_");
-            let kernel = Kernel::new("parse_timestamp", to, date_pattern::parse).lenient_if(is_lenient);
+            let kernel = Kernel::new("parse_timestamp", to, date_text::parse).lenient_if(is_lenient);
             Ok(Typed::apply(kernel, [call.next_as(&STRING)?, call.next_as(&STRING)?, call.rules.zone_argument()]))
         }
     }
@@ -61,5 +61,5 @@ pub fn from_unixtime(call: Call) -> Result<Typed> {
         batch.primitives::<TimestampMicrosecondType>(|row| Ok(seconds.at(row).wrapping_mul(SECOND)))
     });
     call.arguments.insert(0, instant);
-    zoned(call, &[timestamp(), STRING], STRING, date_pattern::format)
+    zoned(call, &[timestamp(), STRING], STRING, date_text::format)
 }

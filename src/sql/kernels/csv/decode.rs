@@ -5,14 +5,16 @@ use std::str::FromStr;
 use datafusion::arrow::array::ArrayRef;
 use datafusion::arrow::datatypes::DataType;
 
-use super::Dialect;
 use crate::error::Result;
-use crate::sql::kernels::date_pattern::DatePattern;
-use crate::sql::kernels::records::{Column, Misfits, Options, TimeReader, decimal, decimal_digits};
-use crate::sql::kernels::{Batch, parse};
+use crate::sql::kernels::Batch;
+use crate::sql::kernels::records::{self, Column, Misfits, decimal, decimal_digits};
+use crate::values::date_pattern::DatePattern;
+use crate::values::parse;
+use crate::values::records::csv::Dialect;
+use crate::values::records::{Options, TimeReader};
 
 pub fn from_csv(batch: &Batch) -> Result<ArrayRef> {
-    let (lines, options) = (batch.strings(0), Options::of(batch));
+    let (lines, options) = (batch.strings(0), records::options(batch));
     let (cells, misfits) = (Cells::new(&options)?, Misfits::new("from_csv", batch, &options)?);
     let (mut records, mut buffer) = (Column::new(batch.output), String::new());
     let fields = Vec::from_iter((0..records.parts.len()).filter(|&field| Some(field) != misfits.field));
@@ -38,7 +40,7 @@ pub fn from_csv(batch: &Batch) -> Result<ArrayRef> {
 }
 
 pub fn schema_of_csv(batch: &Batch) -> Result<ArrayRef> {
-    let (lines, options) = (batch.strings(0), Options::of(batch));
+    let (lines, options) = (batch.strings(0), records::options(batch));
     let (cells, date) =
         (Cells::new(&options)?, DatePattern::for_reading(options.get("dateFormat").unwrap_or("yyyy-MM-dd"))?);
     batch.texts(|row, out| {

@@ -4,14 +4,15 @@ use datafusion::arrow::array::{Array, ArrayRef, AsArray};
 use datafusion::arrow::buffer::NullBuffer;
 use datafusion::arrow::datatypes::DataType;
 
-use super::{Dialect, is_space};
 use crate::error::Result;
 use crate::sql::kernels::Batch;
 use crate::sql::kernels::nested::span;
-use crate::sql::kernels::records::{Options, Write, scalar_writer};
+use crate::sql::kernels::records;
+use crate::values::records::csv::Dialect;
+use crate::values::records::{Options, Write, scalar_writer};
 
 pub fn to_csv(batch: &Batch) -> Result<ArrayRef> {
-    let options = Options::of(batch);
+    let options = records::options(batch);
     let (dialect, quotes_all) = (Dialect::new(&options, true)?, options.flag("quoteAll", false)?);
     let fields = batch.arguments[0].as_struct().columns().iter().map(|column| Part::new(column, &options));
     let (fields, empty, mut cell) = (fields.collect::<Result<Vec<_>>>()?, options.get("emptyValue"), Vec::new());
@@ -36,30 +37,6 @@ pub fn to_csv(batch: &Batch) -> Result<ArrayRef> {
         }
         Ok((out.len() > start).then_some(()))
     })
-}
-
-impl Dialect<'_> {
-    /// Trimming the end always leaves one character.
-    fn trim<'t>(&self, text: &'t [u8]) -> &'t [u8] {
-        let is_kept = |&byte: &u8| !is_space(byte.into());
-        let text = if self.trims_start { &text[text.iter().position(is_kept).unwrap_or(text.len())..] } else { text };
-        if self.trims_end && !text.is_empty() { &text[..=text.iter().rposition(is_kept).unwrap_or(0)] } else { text }
-    }
-
-    fn write_cell(&self, out: &mut Vec<u8>, text: &[u8], must_quote: bool) {
-        let needs_quotes = |&quote: &u8| {
-            must_quote
-                || self.cell_length(text) < text.len()
-                || text.iter().any(|&byte| byte == quote || matches!(byte, b'\n' | b'\r'))
-        };
-        let Some(quote) = self.quote.filter(needs_quotes) else { return out.extend_from_slice(text) };
-        out.push(quote);
-        for &byte in text {
-            out.extend(self.escape.filter(|&escape| byte == quote || byte == escape));
-            out.push(byte);
-        }
-        out.push(quote);
-    }
 }
 
 /// A field, or a part of one. Nested values look like `[1, 2]`, `{k -> 1}` and `{1, z}`.

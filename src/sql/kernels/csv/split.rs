@@ -1,7 +1,7 @@
 //! A line's cells, as Spark's reader, univocity, cuts them. A line break is a character like any other.
 
-use super::{Dialect, is_space};
 use crate::error::Result;
+use crate::values::records::csv::{Dialect, is_space};
 
 impl Dialect<'_> {
     /// Calls `visit` with each cell, which is `None` if it is empty and not quoted. `buffer` is scratch space.

@@ -8,12 +8,13 @@ use super::reader::{Leniency, Malformed, Parsed, Reader, Token, is_non_number};
 use super::text::{Astral, copy};
 use crate::error::{Error, Result};
 use crate::sql::kernels::Batch;
-use crate::sql::kernels::calendar::SECOND;
-use crate::sql::kernels::records::{Column, Misfits, Options, TimeReader, decimal};
+use crate::sql::kernels::records::{self, Column, Misfits, decimal};
 use crate::sql::limits;
+use crate::values::calendar::SECOND;
+use crate::values::records::TimeReader;
 
 pub fn from_json(batch: &Batch) -> Result<ArrayRef> {
-    let (documents, options) = (batch.strings(0), Options::of(batch));
+    let (documents, options) = (batch.strings(0), records::options(batch));
     let (misfits, leniency) = (Misfits::new("from_json", batch, &options)?, Leniency::new(&options)?);
     let (mut values, mut names) = (Column::new(batch.output), Names::new(batch.output));
     names.sorted.retain(|&(_, field)| Some(field) != misfits.field);

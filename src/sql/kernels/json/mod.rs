@@ -1,7 +1,6 @@
 //! JSON in strings. A document that is not valid gives NULL.
 
 pub mod decode;
-pub mod encode;
 mod path;
 mod reader;
 pub mod schema;
@@ -12,9 +11,15 @@ use datafusion::arrow::datatypes::Int32Type;
 
 use self::reader::{Leniency, Malformed, Parsed, Reader, Token};
 use self::text::Astral;
-use super::records::Column;
+use super::records::{self, Column};
 use super::{Batch, Latest};
 use crate::error::Result;
+use crate::values::records::json;
+
+pub fn to_json(batch: &Batch) -> Result<ArrayRef> {
+    let write = json::writer(&batch.arguments[0], &records::options(batch))?;
+    batch.written(|row, out| write(out, row))
+}
 
 /// Arguments: the document and the path.
 pub fn get_object(batch: &Batch) -> Result<ArrayRef> {

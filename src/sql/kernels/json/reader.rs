@@ -5,7 +5,7 @@
 
 use super::text::Text;
 use crate::error::Result;
-use crate::sql::kernels::records::Options;
+use crate::values::records::Options;
 
 /// Jackson's limits.
 const MOST_DEPTH: usize = 1000;

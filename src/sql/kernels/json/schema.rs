@@ -7,12 +7,13 @@ use datafusion::arrow::array::ArrayRef;
 use super::reader::{Leniency, Malformed, Parsed, Reader, Token};
 use crate::error::{Result, bail};
 use crate::sql::kernels::Batch;
-use crate::sql::kernels::records::{Options, TimeReader, decimal_digits};
+use crate::sql::kernels::records::{self, decimal_digits};
+use crate::values::records::TimeReader;
 
 const MOST_DIGITS: i64 = 38;
 
 pub fn schema_of_json(batch: &Batch) -> Result<ArrayRef> {
-    let (documents, options) = (batch.strings(0), Options::of(batch));
+    let (documents, options) = (batch.strings(0), records::options(batch));
     let mut inference = Inference {
         reader: Reader::new(Leniency::new(&options)?),
         has_only_strings: options.flag("primitivesAsString", false)?,

@@ -1,19 +1,21 @@
 //! What the functions of JSON and of CSV share: their options, and the columns that they fill.
 
 mod column;
-mod options;
 mod scalars;
 
 pub use column::Column;
 use datafusion::arrow::datatypes::DataType;
-pub use options::{Options, TimeReader};
-pub use scalars::{decimal, decimal_digits, scalar_writer};
+pub use scalars::{decimal, decimal_digits};
 
 use super::Batch;
 use crate::error::{Result, bail};
+use crate::values::records::Options;
 
-/// Appends a value of a column that is not NULL.
-pub type Write<'a> = Box<dyn Fn(&mut Vec<u8>, usize) -> Result<()> + 'a>;
+/// They follow the kernel's first argument, as constant strings.
+pub fn options<'a>(batch: &'a Batch) -> Options<'a> {
+    let text = |index| batch.strings(index).at(0);
+    Options::new((1..batch.arguments.len()).step_by(2).map(|index| (text(index), text(index + 1))))
+}
 
 /// What becomes of a record that does not fit its schema.
 pub struct Misfits {

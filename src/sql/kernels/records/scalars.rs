@@ -1,17 +1,11 @@
-//! Values without parts, as JSON and CSV spell them.
+//! Decimals, as JSON and CSV spell them.
 
 use std::borrow::Cow;
 
-use datafusion::arrow::array::{Array, AsArray};
-use datafusion::arrow::datatypes::{DataType, Decimal128Type, IntervalUnit};
+use datafusion::arrow::datatypes::DataType;
 
-use super::options::time_writer;
-use super::{Options, Write};
-use crate::error::{Result, bail};
 use crate::sql::kernels::decimal::{digits, fitting};
-use crate::sql::kernels::parse;
-use crate::values::text::write_scientific_decimal;
-use crate::values::{TextColumn, TimeZone};
+use crate::values::parse;
 
 /// The unscaled value. Commas may group its digits, and no space may surround it.
 pub fn decimal(text: &str, to: &DataType) -> Option<i128> {
@@ -30,28 +24,4 @@ pub fn decimal_digits(text: &str) -> Option<(i64, i64)> {
     }
     let precision = digits.skip_while(|&digit| digit == b'0').count().max(1);
     Some((precision as i64, fraction.len() as i64 - i64::from(exponent.parse::<i32>().ok()?)))
-}
-
-pub fn scalar_writer<'a>(function: &str, array: &'a dyn Array, options: &Options) -> Result<Write<'a>> {
-    Ok(match *array.data_type() {
-        DataType::Date32 | DataType::Timestamp(..) => time_writer(array, options)?,
-        // Their text names their fields, which are not kept inside a struct, an array or a map.
-        DataType::Duration(_) | DataType::Interval(IntervalUnit::YearMonth) => {
-            bail!(Unsupported, "{function} is not supported on intervals. Cast them to STRING.")
-        }
-        DataType::Decimal128(_, scale) => {
-            let values = array.as_primitive::<Decimal128Type>();
-            Box::new(move |out, row| {
-                write_scientific_decimal(out, values.value(row), scale as u8);
-                Ok(())
-            })
-        }
-        _ => {
-            let column = TextColumn::new(array, TimeZone::UTC)?;
-            Box::new(move |out, row| {
-                column.write(out, row);
-                Ok(())
-            })
-        }
-    })
 }

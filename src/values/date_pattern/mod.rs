@@ -4,13 +4,8 @@ mod read;
 mod write;
 mod zone_names;
 
-use datafusion::arrow::array::ArrayRef;
-use datafusion::arrow::datatypes::{DataType, TimestampMicrosecondType};
-
 pub use self::write::Moment;
-use super::{Batch, Latest, calendar};
-use crate::error::{ErrorKind, Result};
-use crate::sql::limits;
+use crate::error::{ErrorKind, Result, bail};
 
 #[rustfmt::skip]
 const MONTHS: &[&str] = &[
@@ -22,36 +17,12 @@ pub const WEEKDAYS: &[&str] = &["Monday", "Tuesday", "Wednesday", "Thursday", "F
 pub const SHORT_WEEKDAYS: &[&str] = &["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const QUARTERS: &[&str] = &["1st quarter", "2nd quarter", "3rd quarter", "4th quarter"];
 
+/// Of optional sections, which are read and written by recursion.
+const MAX_DEPTH: usize = 100;
 /// The most digits that a number without a fixed width has.
 const ANY_WIDTH: usize = 19;
 /// The modified Julian day of 1970-01-01.
 const JULIAN_EPOCH: i64 = 40_587;
-
-/// Arguments: the instant, the pattern and the time zone.
-pub fn format(batch: &Batch) -> Result<ArrayRef> {
-    let (instants, texts, zone) = (batch.values::<TimestampMicrosecondType>(0), batch.strings(1), batch.zone(2)?);
-    let mut patterns = Latest::new(DatePattern::for_writing);
-    batch.written(|row, out| patterns.get(texts.at(row))?.write(out, Moment::Instant(instants.at(row), zone)))
-}
-
-/// Arguments: the text, the pattern and the time zone. A local time ignores any zone that the text names.
-pub fn parse(batch: &Batch) -> Result<ArrayRef> {
-    let (values, texts, zone) = (batch.strings(0), batch.strings(1), batch.zone(2)?);
-    let (mut patterns, is_local) =
-        (Latest::new(DatePattern::for_reading), matches!(batch.output, DataType::Timestamp(_, None)));
-    batch.try_primitives::<TimestampMicrosecondType>(|row| match patterns.get(texts.at(row))?.read(values.at(row))? {
-        Some((local, _)) if is_local => Ok(Some(local)),
-        Some((local, named)) => calendar::to_instant(local, named.unwrap_or(zone)).map(Some),
-        None => batch.reject(|| {
-            ErrorKind::InvalidTime.error(format!(
-                "The text '{:.100}' is not a date or a time of the pattern '{:.100}'. \
-                 try_to_timestamp and try_to_date give NULL instead.",
-                values.at(row),
-                texts.at(row)
-            ))
-        }),
-    })
-}
 
 pub struct DatePattern(Vec<Item>);
 
@@ -169,7 +140,9 @@ impl DatePattern {
                 }
                 '[' => {
                     enclosing.push(std::mem::take(&mut items));
-                    limits::PATTERN_DEPTH.check(enclosing.len())?;
+                    if enclosing.len() > MAX_DEPTH {
+                        bail!(LimitExceeded, "The date pattern has more than {MAX_DEPTH} levels of optional sections.");
+                    }
                 }
                 ']' => items = close(items, enclosing.pop().ok_or_else(|| invalid("has a ] without a ["))?),
                 '{' | '}' | '#' => return Err(invalid(&format!("has {first}, which needs single quotes"))),

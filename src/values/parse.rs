@@ -3,9 +3,8 @@
 use chrono::Utc;
 
 use super::calendar::{self, HOUR, MINUTE, SECOND};
-use super::decimal::rescale;
+use crate::values::TimeZone;
 use crate::values::civil::CivilDate;
-use crate::values::{self, TimeZone};
 
 pub fn trim(text: &str) -> &str {
     text.trim_matches(|character: char| character <= ' ' || character == '\u{7f}')
@@ -76,12 +75,6 @@ pub fn decimal(text: &str, scale: i32) -> Option<i128> {
     }
     unscaled = unscaled.checked_add((kept >= 0 && digits.next() >= Some(b'5')).into())?;
     Some(if is_negative { -unscaled } else { unscaled })
-}
-
-/// A finite double's decimal text at `scale`, which is how Spark rounds one.
-pub fn double_as_decimal(value: f64, scale: i32) -> Option<i128> {
-    let (digits, exponent) = value.is_finite().then(|| values::float::digits(value))?;
-    rescale(i128::from(digits) * if value < 0.0 { -1 } else { 1 }, exponent + scale)
 }
 
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use super::{DatePattern, Field, Item, JULIAN_EPOCH, Number, Offset, Sign, zone_names};
 use crate::error::{Result, bail};
-use crate::sql::kernels::calendar::{self, DAY, HOUR, MINUTE, SECOND};
 use crate::values::TimeZone;
+use crate::values::calendar::{self, DAY, HOUR, MINUTE, SECOND};
 use crate::values::civil::{CivilDate, weekday};
 
 #[derive(Clone, Copy)]

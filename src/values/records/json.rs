@@ -1,22 +1,19 @@
-//! `to_json`.
+//! Values as JSON.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use datafusion::arrow::array::{Array, ArrayRef, AsArray};
+use datafusion::arrow::array::{Array, AsArray};
 use datafusion::arrow::datatypes::{DataType, Date32Type, TimestampMicrosecondType};
 
-use super::text::{quote_from, quote_non_number, write_string};
+use super::json_text::{quote_from, quote_non_number, write_string};
+use super::{Options, Write, scalar_writer};
 use crate::error::{Result, bail};
-use crate::sql::kernels::Batch;
-use crate::sql::kernels::nested::span;
-use crate::sql::kernels::records::{Options, Write, scalar_writer};
+use crate::values::column::span;
 use crate::values::text::write_integer;
 use crate::values::types::type_name;
 
-pub fn to_json(batch: &Batch) -> Result<ArrayRef> {
-    let options = Options::of(batch);
+pub fn writer<'a>(array: &'a dyn Array, options: &Options) -> Result<Write<'a>> {
     let (is_pretty, omits_nulls) = (options.flag("pretty", false)?, options.flag("ignoreNullFields", true)?);
-    let write = Encoder { options, omits_nulls }.writer(&batch.arguments[0], Layout { is_pretty, depth: 0 })?;
-    batch.written(|row, out| write(out, row))
+    Encoder { options, omits_nulls }.writer(array, Layout { is_pretty, depth: 0 })
 }
 
 /// When pretty, each member of an object has a line, and arrays stay in their line.
@@ -70,7 +67,7 @@ impl Layout {
 }
 
 struct Encoder<'o> {
-    options: Options<'o>,
+    options: &'o Options<'o>,
     omits_nulls: bool,
 }
 
@@ -94,7 +91,7 @@ impl Encoder<'_> {
                 let element = self.writer(list.values(), layout)?;
                 Box::new(move |out, row| {
                     out.push(b'[');
-                    for (position, at) in span(list.offsets(), row).enumerate() {
+                    for (position, at) in span(list.value_offsets(), row).enumerate() {
                         out.extend((position > 0).then_some(b','));
                         layout.space(out);
                         element(out, at)?;
@@ -108,7 +105,12 @@ impl Encoder<'_> {
                 let map = array.as_map();
                 let (key, value) = (self.key_writer(map.keys())?, self.writer(map.values(), layout.inside())?);
                 Box::new(move |out, row| {
-                    layout.object(out, span(map.offsets(), row), |out, &at| key(out, at), |out, &at| value(out, at))
+                    layout.object(
+                        out,
+                        span(map.value_offsets(), row),
+                        |out, &at| key(out, at),
+                        |out, &at| value(out, at),
+                    )
                 })
             }
             DataType::Struct(fields) => {
@@ -137,7 +139,7 @@ impl Encoder<'_> {
                 })
             }
             other => {
-                let write = scalar_writer("to_json", array, &self.options)?;
+                let write = scalar_writer("to_json", array, self.options)?;
                 match other {
                     _ if other.is_floating() => then(write, quote_non_number),
                     _ if other.is_numeric() || *other == DataType::Boolean => write,
@@ -167,7 +169,7 @@ impl Encoder<'_> {
             other if other.is_nested() || other.is_binary() => {
                 bail!(Unsupported, "to_json is not supported on a map with keys of the type {}.", type_name(other))
             }
-            _ => scalar_writer("to_json", keys, &self.options)?,
+            _ => scalar_writer("to_json", keys, self.options)?,
         };
         Ok(then(write, quote_from))
     }

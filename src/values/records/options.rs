@@ -1,22 +1,19 @@
-//! The options of a function of JSON or CSV, and how they have dates and times read and written.
+//! The options of JSON or CSV, and how they have dates and times read and written.
 
 use datafusion::arrow::array::{Array, AsArray};
 use datafusion::arrow::datatypes::{DataType, Date32Type, TimestampMicrosecondType};
 
 use super::Write;
 use crate::error::{Result, bail};
-use crate::sql::kernels::date_pattern::{DatePattern, Moment};
-use crate::sql::kernels::{Batch, calendar, parse};
-use crate::values::TimeZone;
+use crate::values::date_pattern::{DatePattern, Moment};
+use crate::values::{TimeZone, calendar, parse};
 
 /// Names and values. The first is the session's `timeZone`, and a later one overrides an earlier.
 pub struct Options<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Options<'a> {
-    /// They follow the kernel's first argument, as constant strings.
-    pub fn of(batch: &'a Batch) -> Self {
-        let text = |index| batch.strings(index).at(0);
-        Self((1..batch.arguments.len()).step_by(2).map(|index| (text(index), text(index + 1))).collect())
+    pub fn new(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        Self(pairs.into_iter().collect())
     }
 
     pub fn get(&self, name: &str) -> Option<&'a str> {

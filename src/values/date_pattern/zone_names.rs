@@ -1,8 +1,8 @@
 //! The English names of the most used time zones, for the pattern letter `z`.
 
 use crate::error::{Result, bail};
-use crate::sql::kernels::calendar::{DAY, HOUR, MINUTE};
 use crate::values::TimeZone;
+use crate::values::calendar::{DAY, HOUR, MINUTE};
 
 /// Minutes ahead of UTC in winter, the short and the full names in winter and in summer, and the regions.
 /// A name is read as the first of the regions.

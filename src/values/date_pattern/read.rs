@@ -2,8 +2,8 @@
 
 use super::{DatePattern, Field, Item, JULIAN_EPOCH, Number, Offset, Sign, zone_names};
 use crate::error::{Result, bail};
-use crate::sql::kernels::calendar::{DAY, HOUR, MINUTE, SECOND, out_of_range};
 use crate::values::TimeZone;
+use crate::values::calendar::{DAY, HOUR, MINUTE, SECOND, out_of_range};
 use crate::values::civil::CivilDate;
 
 const FIELDS: usize = Field::Offset as usize + 1;
