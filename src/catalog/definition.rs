@@ -40,6 +40,8 @@ pub enum Format {
     Parquet,
     Csv,
     Json,
+    /// Hive's delimited text, which `USING` has no name for.
+    Text,
 }
 
 impl Format {
@@ -53,6 +55,7 @@ impl Format {
             Self::Parquet => "parquet",
             Self::Csv => "csv",
             Self::Json => "json",
+            Self::Text => "textfile",
         }
     }
 }

@@ -9,6 +9,7 @@ mod blocking;
 mod columns;
 mod data_folders;
 mod definition;
+mod encoder;
 mod listing;
 mod options;
 mod parquet;
@@ -25,10 +26,12 @@ use std::sync::Arc;
 
 use data_folders::DataFolders;
 pub use definition::{Column, DEFAULT_DATABASE, Database, Format, TableDefinition, TableName};
+pub use encoder::Encoder;
 use listing::Listing;
 use parquet::Footers;
 use reader::Reader;
 pub use table::Table;
+pub use text::TextWriter;
 
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::paths::{self, Paths};

@@ -1,4 +1,4 @@
-//! Which of Spark's reader options a table may have. One that could change answers is honoured or refused by name.
+//! Which of Spark's options a table may have. One that could change answers is honoured or refused by name.
 
 use super::definition::{Format, TableDefinition};
 use crate::error::{Result, bail};
@@ -14,16 +14,23 @@ fn known(format: Format) -> impl Iterator<Item = &'static str> {
              ignoreTrailingWhiteSpace maxColumns maxCharsPerColumn quoteAll escapeQuotes"
         }
         Format::Json => "ignoreNullFields",
+        Format::Text => {
+            "field.delim collection.delim colelction.delim mapkey.delim line.delim escape.delim \
+             serialization.escape.crlf serialization.null.format skip.header.line.count"
+        }
     };
-    [common, if format == Format::Parquet { "" } else { text }, own].into_iter().flat_map(str::split_whitespace)
+    [common, if matches!(format, Format::Csv | Format::Json) { text } else { "" }, own]
+        .into_iter()
+        .flat_map(str::split_whitespace)
 }
 
 /// Options that are accepted only with the value that Tailgate behaves by.
-const FIXED: [(&str, &str); 12] = [
+const FIXED: [(&str, &str); 13] = [
     ("ignoreCorruptFiles", "false"),
     ("ignoreMissingFiles", "false"),
     ("datetimeRebaseMode", "CORRECTED"),
     ("int96RebaseMode", "CORRECTED"),
+    ("serialization.encoding", "UTF-8"),
     ("locale", "en-US"),
     ("lineSep", "\n"),
     ("preferDate", "true"),

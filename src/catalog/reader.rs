@@ -28,7 +28,7 @@ impl Reader {
                 let merge_schema = options::flag(table, "mergeSchema")?.unwrap_or(false);
                 Self::Parquet(ParquetReader { footers: footers.clone(), merge_schema })
             }
-            Format::Csv | Format::Json => Self::Text(Arc::new(TextReader::new(table)?)),
+            Format::Csv | Format::Json | Format::Text => Self::Text(Arc::new(TextReader::new(table)?)),
         })
     }
 
@@ -36,7 +36,7 @@ impl Reader {
     pub fn for_data_folder(table: &TableDefinition, footers: &Arc<Footers>) -> Result<Self> {
         match table.format {
             Format::Csv => Ok(Self::Text(Arc::new(TextReader::for_everyday_csv()))),
-            Format::Parquet | Format::Json => Self::for_definition(table, footers),
+            Format::Parquet | Format::Json | Format::Text => Self::for_definition(table, footers),
         }
     }
 

@@ -60,7 +60,9 @@ impl TryFrom<&TableRecord> for TableDefinition {
     fn try_from(record: &TableRecord) -> Result<Self> {
         Ok(Self {
             name: TableName::new(&record.database_name, &record.name),
-            format: Format::from_name(&record.format).ok_or_else(|| damaged(&record.format))?,
+            format: Format::from_name(&record.format)
+                .or((record.format == Format::Text.name()).then_some(Format::Text))
+                .ok_or_else(|| damaged(&record.format))?,
             location: record.location.clone(),
             columns: struct_from_json(&parse(&record.columns)?).ok_or_else(|| damaged(&record.columns))?,
             partition_columns: parse(&record.partition_columns)?,

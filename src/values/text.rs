@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::ops::Range;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use datafusion::arrow::datatypes::IntervalMonthDayNano;
 
 use super::civil::CivilDate;
@@ -13,6 +14,12 @@ const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
 
 pub fn write_integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+}
+
+pub fn write_base64(out: &mut Vec<u8>, bytes: &[u8]) {
+    let start = out.len();
+    out.resize(start + bytes.len().div_ceil(3) * 4, 0);
+    BASE64_STANDARD.encode_slice(bytes, &mut out[start..]).expect("there is room for every digit");
 }
 
 /// The last `N` decimal digits of `value`.

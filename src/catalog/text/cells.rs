@@ -1,19 +1,19 @@
 //! Builds a typed column from pieces of text: CSV cells, JSON scalars and partition values.
 
 use std::str::FromStr;
-use std::sync::Arc;
 
-use datafusion::arrow::array::{ArrayRef, BinaryBuilder, BooleanBuilder, PrimitiveBuilder, StringViewBuilder};
-use datafusion::arrow::compute::kernels::cast_utils::parse_decimal;
+use datafusion::arrow::array::{
+    ArrayBuilder, ArrayRef, BinaryBuilder, BooleanBuilder, PrimitiveBuilder, StringViewBuilder,
+};
 use datafusion::arrow::datatypes::{
-    ArrowPrimitiveType, DataType, Date32Type, Decimal128Type, Decimal256Type, DecimalType, Float32Type, Float64Type,
-    Int8Type, Int16Type, Int32Type, Int64Type, TimestampMicrosecondType, i256,
+    ArrowPrimitiveType, DataType, Date32Type, Decimal128Type, DecimalType, Float32Type, Float64Type, Int8Type,
+    Int16Type, Int32Type, Int64Type, TimestampMicrosecondType,
 };
 
 use super::spelling::{Spelling, parse_boolean};
 use crate::error::{ErrorKind, Result};
-use crate::values::TimeZone;
 use crate::values::types::type_name;
+use crate::values::{TimeZone, parse};
 
 pub trait CellBuilder: Send {
     /// Returns false, and appends nothing, if the text is not a value of the column's type.
@@ -39,32 +39,38 @@ pub fn builder(data_type: &DataType, spelling: &Spelling, zone: TimeZone) -> Opt
     let wanted = data_type.clone();
     let moment = move |spelling: &Spelling, text: &str| spelling.moment(text, &wanted);
     Some(match *data_type {
-        DataType::Utf8View | DataType::Utf8 => Box::new(StringViewBuilder::new()),
-        DataType::Binary => Box::new(BinaryBuilder::new()),
-        DataType::Boolean => Box::new(Booleans(BooleanBuilder::new(), spelling.clone())),
-        DataType::Int8 => primitives::<Int8Type>(data_type, spelling, number),
-        DataType::Int16 => primitives::<Int16Type>(data_type, spelling, number),
-        DataType::Int32 => primitives::<Int32Type>(data_type, spelling, number),
-        DataType::Int64 => primitives::<Int64Type>(data_type, spelling, number),
-        DataType::Float32 => primitives::<Float32Type>(data_type, spelling, number),
-        DataType::Float64 => primitives::<Float64Type>(data_type, spelling, number),
-        DataType::Decimal128(precision, scale) => {
-            primitives::<Decimal128Type>(data_type, spelling, move |spelling, text| {
-                decimal(&spelling.number(text)?, precision, scale)
+        DataType::Utf8View | DataType::Utf8 => {
+            parsed(StringViewBuilder::new(), StringViewBuilder::append_null, |values, text| {
+                values.append_value(text);
+                true
             })
         }
-        DataType::Date32 => primitives::<Date32Type>(data_type, spelling, move |spelling, text| {
-            moment(spelling, text).filter(|moment| moment.time.is_none()).map(|moment| moment.date.to_epoch_days())
+        DataType::Binary => binaries(|text, out| {
+            out.extend_from_slice(text.as_bytes());
+            true
         }),
-        DataType::Timestamp(_, Some(_)) => {
-            primitives::<TimestampMicrosecondType>(data_type, spelling, move |spelling, text| {
-                Some(moment(spelling, text)?.instant(zone))
-            })
+        DataType::Boolean => booleans(spelled(spelling, |_, text| parse_boolean(text))),
+        DataType::Int8 => primitives::<Int8Type>(data_type, spelled(spelling, number)),
+        DataType::Int16 => primitives::<Int16Type>(data_type, spelled(spelling, number)),
+        DataType::Int32 => primitives::<Int32Type>(data_type, spelled(spelling, number)),
+        DataType::Int64 => primitives::<Int64Type>(data_type, spelled(spelling, number)),
+        DataType::Float32 => primitives::<Float32Type>(data_type, spelled(spelling, float)),
+        DataType::Float64 => primitives::<Float64Type>(data_type, spelled(spelling, float)),
+        DataType::Decimal128(precision, scale) => {
+            let read = move |spelling: &Spelling, text: &str| decimal(&spelling.number(text)?, precision, scale);
+            primitives::<Decimal128Type>(data_type, spelled(spelling, read))
         }
-        DataType::Timestamp(_, None) => {
-            primitives::<TimestampMicrosecondType>(data_type, spelling, move |spelling, text| {
-                Some(moment(spelling, text)?.local().and_utc().timestamp_micros())
-            })
+        DataType::Date32 => {
+            let read = move |spelling: &Spelling, text: &str| moment(spelling, text)?.date();
+            primitives::<Date32Type>(data_type, spelled(spelling, read))
+        }
+        DataType::Timestamp(_, ref label) => {
+            let is_local = label.is_none();
+            let read = move |spelling: &Spelling, text: &str| {
+                moment(spelling, text)
+                    .and_then(|moment| if is_local { Some(moment.local) } else { moment.instant(zone) })
+            };
+            primitives::<TimestampMicrosecondType>(data_type, spelled(spelling, read))
         }
         _ => return None,
     })
@@ -91,87 +97,77 @@ fn number<N: FromStr>(spelling: &Spelling, text: &str) -> Option<N> {
     spelling.number(text)?.parse().ok()
 }
 
-/// Arrow's parser truncates and Spark rounds half up, so one more digit is read.
-fn decimal(plain: &str, precision: u8, scale: i8) -> Option<i128> {
-    let tenths = parse_decimal::<Decimal256Type>(plain, Decimal256Type::MAX_PRECISION, scale + 1).ok()?;
-    let rounded = ((tenths + tenths.signum() * i256::from(5)) / i256::from(10)).to_i128()?;
-    Decimal128Type::is_valid_decimal_precision(rounded, precision).then_some(rounded)
+/// Rust would read `-NaN` as a NaN that sorts first.
+fn float<F: FromStr>(spelling: &Spelling, text: &str) -> Option<F> {
+    number(spelling, text.strip_prefix('-').filter(|rest| rest.eq_ignore_ascii_case("nan")).unwrap_or(text))
 }
 
-fn primitives<T: ArrowPrimitiveType>(
-    data_type: &DataType,
+pub fn decimal(plain: &str, precision: u8, scale: i8) -> Option<i128> {
+    parse::decimal(plain, scale.into()).filter(|&value| Decimal128Type::is_valid_decimal_precision(value, precision))
+}
+
+/// Here and below, a parser gives `None` for text that does not fit, and `Some(None)` for text that stands for NULL.
+fn spelled<T, F: Fn(&Spelling, &str) -> Option<T> + Send + 'static>(
     spelling: &Spelling,
-    parse: impl Fn(&Spelling, &str) -> Option<T::Native> + Send + 'static,
+    read: F,
+) -> impl Fn(&str) -> Option<Option<T>> + Send + use<T, F> {
+    let spelling = spelling.clone();
+    move |text: &str| {
+        let value = read(&spelling, text.trim_ascii());
+        (value.is_some() || spelling.is_null(text.trim_ascii())).then_some(value)
+    }
+}
+
+pub fn primitives<T: ArrowPrimitiveType>(
+    data_type: &DataType,
+    parse: impl Fn(&str) -> Option<Option<T::Native>> + Send + 'static,
 ) -> Box<dyn CellBuilder> {
-    Box::new(Primitives {
-        values: PrimitiveBuilder::<T>::new().with_data_type(data_type.clone()),
-        spelling: spelling.clone(),
-        parse,
+    let values = PrimitiveBuilder::<T>::new().with_data_type(data_type.clone());
+    parsed(values, PrimitiveBuilder::append_null, move |values, text| {
+        parse(text).map(|value| values.append_option(value)).is_some()
     })
 }
 
-struct Primitives<T: ArrowPrimitiveType, F> {
-    values: PrimitiveBuilder<T>,
-    spelling: Spelling,
-    parse: F,
+pub fn booleans(parse: impl Fn(&str) -> Option<Option<bool>> + Send + 'static) -> Box<dyn CellBuilder> {
+    parsed(BooleanBuilder::new(), BooleanBuilder::append_null, move |values, text| {
+        parse(text).map(|value| values.append_option(value)).is_some()
+    })
 }
 
-impl<T: ArrowPrimitiveType, F: Fn(&Spelling, &str) -> Option<T::Native> + Send> CellBuilder for Primitives<T, F> {
+/// `decode` fills an empty buffer, and says whether the text fits.
+pub fn binaries(decode: fn(&str, &mut Vec<u8>) -> bool) -> Box<dyn CellBuilder> {
+    let mut bytes = Vec::new();
+    parsed(BinaryBuilder::new(), BinaryBuilder::append_null, move |values, text| {
+        bytes.clear();
+        decode(text, &mut bytes).then(|| values.append_value(&bytes)).is_some()
+    })
+}
+
+/// A column made of one of Arrow's builders, and the two ways to add to it.
+pub fn parsed<B: ArrayBuilder>(
+    values: B,
+    append_null: fn(&mut B),
+    append: impl FnMut(&mut B, &str) -> bool + Send + 'static,
+) -> Box<dyn CellBuilder> {
+    Box::new(Parsed { values, append_null, append })
+}
+
+struct Parsed<B, F> {
+    values: B,
+    append_null: fn(&mut B),
+    append: F,
+}
+
+impl<B: ArrayBuilder, F: FnMut(&mut B, &str) -> bool + Send> CellBuilder for Parsed<B, F> {
     fn append(&mut self, text: &str) -> bool {
-        let value = (self.parse)(&self.spelling, text.trim_ascii());
-        let fits = value.is_some() || self.spelling.is_null(text.trim_ascii());
-        if fits {
-            self.values.append_option(value);
-        }
-        fits
+        (self.append)(&mut self.values, text)
     }
 
     fn append_null(&mut self) {
-        self.values.append_null();
+        (self.append_null)(&mut self.values);
     }
 
     fn finish(&mut self) -> ArrayRef {
-        Arc::new(self.values.finish())
+        self.values.finish()
     }
 }
-
-struct Booleans(BooleanBuilder, Spelling);
-
-impl CellBuilder for Booleans {
-    fn append(&mut self, text: &str) -> bool {
-        let value = parse_boolean(text.trim_ascii());
-        let fits = value.is_some() || self.1.is_null(text.trim_ascii());
-        if fits {
-            self.0.append_option(value);
-        }
-        fits
-    }
-
-    fn append_null(&mut self) {
-        self.0.append_null();
-    }
-
-    fn finish(&mut self) -> ArrayRef {
-        Arc::new(self.0.finish())
-    }
-}
-
-macro_rules! takes_any_text {
-    ($($builder:ty),*) => {$(
-        impl CellBuilder for $builder {
-            fn append(&mut self, text: &str) -> bool {
-                self.append_value(text);
-                true
-            }
-
-            fn append_null(&mut self) {
-                <$builder>::append_null(self);
-            }
-
-            fn finish(&mut self) -> ArrayRef {
-                Arc::new(<$builder>::finish(self))
-            }
-        }
-    )*};
-}
-takes_any_text!(StringViewBuilder, BinaryBuilder);

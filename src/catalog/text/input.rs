@@ -1,18 +1,17 @@
 //! A text file's bytes, decompressed, behind a window that holds little more than the record being read.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::Read;
 
 use datafusion::object_store::ObjectMeta;
 
+use super::compression;
 use crate::catalog::listing::{self, DataFile};
 use crate::error::{Error, Result};
-use crate::paths::unreadable;
 
 const READ_BYTES: usize = 64 << 10;
 /// Keeps an unclosed quote or bracket from drawing a whole file into memory.
-const MAX_RECORD_BYTES: usize = 64 << 20;
+pub const MAX_RECORD_BYTES: usize = 64 << 20;
 const SAMPLE_BYTES: u64 = if cfg!(test) { 1 << 20 } else { 32 << 20 };
 const SAMPLE_FILES: usize = 64;
 
@@ -32,12 +31,9 @@ pub struct Input {
 
 impl Input {
     pub fn open(file: &ObjectMeta) -> Result<Self> {
-        let path = listing::local_path(file);
-        let opened = File::open(&path).map_err(|cause| unreadable(&path, cause))?;
-        let compression = listing::split_name(file.location.filename().unwrap_or_default()).2;
         let mut input = Self {
             file: file.clone(),
-            source: compression.convert_read(opened)?,
+            source: compression::decompressed(file)?,
             window: String::new(),
             cut_character: Vec::new(),
             start: 0,

@@ -1,16 +1,20 @@
-//! CSV and JSON tables.
+//! Tables of CSV, JSON and Hive's delimited text.
 //!
 //! Invariant: a value is read as what it says, or the statement fails and names the file, the line and the fix.
 //! Where inference had to choose, a note says what it chose.
 
 pub mod cells;
+mod compression;
 mod csv;
 mod dates;
+mod hive;
 mod input;
 mod json;
+mod nested;
 mod numbers;
 mod source;
 mod spelling;
+mod writer;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -26,12 +30,14 @@ use input::{Input, Sample};
 use source::TextSource;
 use spelling::Patterns;
 pub use spelling::Spelling;
+pub use writer::TextWriter;
 
 use super::definition::{Column, Format, TableDefinition};
 use super::listing::DataFile;
 use super::options;
 use crate::error::{Result, bail};
 use crate::values::TimeZone;
+use crate::values::date_pattern::DatePattern;
 
 /// Turns the records of one file into columns.
 trait Decoder: Send {
@@ -52,6 +58,7 @@ pub struct TextReader {
 enum Syntax {
     Csv(Arc<csv::Options>),
     Json,
+    Hive(Arc<hive::Options>),
 }
 
 /// How the text of a value becomes the value.
@@ -89,14 +96,23 @@ impl TextReader {
             Ok(zone) => zone,
             Err(zone) => bail!(InvalidValue, "The option timeZone must be like Europe/Paris or +01:00, not {zone:?}."),
         };
-        let pattern = |name| option(name).map(|java| dates::translate_pattern(name, java)).transpose();
+        let pattern = |name| {
+            option(name)
+                .map(|text| {
+                    DatePattern::for_reading(text).map_err(|error| error.and(format!("It is the option {name}.")))
+                })
+                .transpose()
+        };
         let spelling = Spelling::Spark(Arc::new(Patterns {
             date: pattern("dateFormat")?,
             timestamp: pattern("timestampFormat")?,
             timestamp_ntz: pattern("timestampNTZFormat")?,
         }));
-        let syntax =
-            if table.format == Format::Csv { Syntax::Csv(Arc::new(csv::Options::new(table)?)) } else { Syntax::Json };
+        let syntax = match table.format {
+            Format::Csv => Syntax::Csv(Arc::new(csv::Options::new(table)?)),
+            Format::Text => Syntax::Hive(Arc::new(hive::Options::new(table)?)),
+            Format::Json | Format::Parquet => Syntax::Json,
+        };
         Ok(Self { syntax, values: ValueOptions { spelling, inferred_spellings: HashMap::new(), zone, permissive } })
     }
 
@@ -111,9 +127,10 @@ impl TextReader {
 
     /// Fails if the format cannot hold one of the types.
     pub fn check_types(&self, fields: &Fields) -> Result<()> {
-        match self.syntax {
+        match &self.syntax {
             Syntax::Csv(_) => csv::builders(fields, &self.values, TimeZone::UTC).map(drop),
             Syntax::Json => json::builder(fields, &self.values, TimeZone::UTC).map(drop),
+            Syntax::Hive(options) => hive::builder(options, fields, &Vec::from_iter(0..fields.len())).map(drop),
         }
     }
 
@@ -123,6 +140,7 @@ impl TextReader {
         let columns = match &self.syntax {
             Syntax::Csv(options) => csv::infer(&mut sample, options, &mut self.values, &mut notes)?,
             Syntax::Json => json::infer(&mut sample)?,
+            Syntax::Hive(_) => bail!(InvalidStatement, "Hive's text does not name its columns. Declare them."),
         };
         notes.extend(sample.note());
         Ok((columns, notes))
@@ -146,6 +164,7 @@ impl TextReader {
         match self.syntax {
             Syntax::Csv(_) => Format::Csv,
             Syntax::Json => Format::Json,
+            Syntax::Hive(_) => Format::Text,
         }
     }
 
@@ -157,6 +176,7 @@ impl TextReader {
                 Box::new(csv::CsvDecoder::new(input, options, &self.values, fields, projected, zone)?)
             }
             Syntax::Json => Box::new(json::JsonDecoder::new(input, &self.values, &projected, zone)?),
+            Syntax::Hive(options) => Box::new(hive::HiveDecoder::new(input, options, fields, projection)?),
         })
     }
 }

@@ -7,6 +7,7 @@ use datafusion::arrow::datatypes::DataType;
 
 use super::dates::Moment;
 use super::numbers;
+use crate::values::date_pattern::DatePattern;
 use crate::values::types;
 
 /// What spreadsheets, R, Python and databases write for a missing value.
@@ -24,12 +25,11 @@ pub enum Spelling {
     Undecided,
 }
 
-/// In chrono's syntax.
 #[derive(Debug, Default, PartialEq)]
 pub struct Patterns {
-    pub date: Option<String>,
-    pub timestamp: Option<String>,
-    pub timestamp_ntz: Option<String>,
+    pub date: Option<DatePattern>,
+    pub timestamp: Option<DatePattern>,
+    pub timestamp_ntz: Option<DatePattern>,
 }
 
 impl Default for Spelling {
@@ -72,7 +72,7 @@ impl Spelling {
             _ => &patterns.date,
         };
         match pattern {
-            Some(pattern) => Moment::parse_with(text, pattern),
+            Some(pattern) => Moment::parse_with(text, pattern, *data_type != DataType::Date32),
             None => Moment::parse_iso(text),
         }
     }
@@ -86,7 +86,7 @@ impl Spelling {
             kind
         } else if parse_boolean(text).is_some() {
             Kind::Boolean
-        } else if self.moment(text, &DataType::Date32).is_some_and(|moment| moment.time.is_none()) {
+        } else if self.moment(text, &DataType::Date32).and_then(Moment::date).is_some() {
             Kind::Date
         } else if self.moment(text, &types::timestamp()).is_some() {
             Kind::Timestamp

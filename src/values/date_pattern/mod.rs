@@ -24,8 +24,10 @@ const ANY_WIDTH: usize = 19;
 /// The modified Julian day of 1970-01-01.
 const JULIAN_EPOCH: i64 = 40_587;
 
+#[derive(Debug, PartialEq)]
 pub struct DatePattern(Vec<Item>);
 
+#[derive(Debug, PartialEq)]
 enum Item {
     Literal(String),
     Number(Number),
@@ -48,7 +50,7 @@ enum Item {
 }
 
 /// Those from `Hour` on belong to the time of day.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 enum Field {
     Era,
     Year,
@@ -72,7 +74,7 @@ enum Field {
     Offset,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Number {
     field: Field,
     fewest: usize,
@@ -82,7 +84,7 @@ struct Number {
     reserved: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Sign {
     Never,
     IfNegative,
@@ -90,7 +92,7 @@ enum Sign {
     IfLong,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Offset {
     /// What stands for UTC.
     zero: &'static str,

@@ -1,6 +1,5 @@
 //! Values as JSON.
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use datafusion::arrow::array::{Array, AsArray};
 use datafusion::arrow::datatypes::{DataType, Date32Type, TimestampMicrosecondType};
 
@@ -8,7 +7,7 @@ use super::json_text::{quote_from, quote_non_number, write_string};
 use super::{Options, Write, scalar_writer};
 use crate::error::{Result, bail};
 use crate::values::column::span;
-use crate::values::text::write_integer;
+use crate::values::text::{write_base64, write_integer};
 use crate::values::types::type_name;
 
 pub fn writer<'a>(array: &'a dyn Array, options: &Options) -> Result<Write<'a>> {
@@ -138,15 +137,20 @@ impl Encoder<'_> {
                     Ok(())
                 })
             }
+            DataType::Binary => {
+                let binaries = array.as_binary::<i32>();
+                Box::new(move |out, row| {
+                    out.push(b'"');
+                    write_base64(out, binaries.value(row));
+                    out.push(b'"');
+                    Ok(())
+                })
+            }
             other => {
                 let write = scalar_writer("to_json", array, self.options)?;
                 match other {
                     _ if other.is_floating() => then(write, quote_non_number),
                     _ if other.is_numeric() || *other == DataType::Boolean => write,
-                    _ if other.is_binary() => then(write, |out, start| {
-                        let bytes = out.split_off(start);
-                        write_string(out, BASE64_STANDARD.encode(bytes));
-                    }),
                     _ => then(write, quote_from),
                 }
             }

@@ -37,8 +37,8 @@ pub fn infer(
         let mut ends_with_total = false;
         while options.infer_schema && sample.wants_more_of(rows.input()) && rows.advance()? {
             for (position, &index) in indices.iter().enumerate() {
-                if !options.is_null(rows.cell(position)) {
-                    table[index].observe(rows.cell(position), rows.input());
+                if let Some(cell) = rows.value(position).filter(|cell| !cell.is_empty()) {
+                    table[index].observe(cell, rows.input());
                 }
             }
             ends_with_total = is_total(rows.cell(0));

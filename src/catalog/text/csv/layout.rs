@@ -6,7 +6,7 @@ use super::splitter::{Dialect, Record};
 use crate::catalog::text::spelling::{Kind, Spelling};
 
 /// Between two that fit equally well the later wins, being the rarer inside a value.
-const SEPARATORS: [&str; 4] = [",", "|", ";", "\t"];
+pub const SEPARATORS: [&str; 4] = [",", "|", ";", "\t"];
 const ROWS_LOOKED_AT: usize = 200;
 
 /// The start of a file, as one dialect splits it.

@@ -4,6 +4,7 @@ mod inference;
 mod layout;
 mod rows;
 mod splitter;
+mod write;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use datafusion::arrow::datatypes::Fields;
 pub use inference::infer;
 use rows::Rows;
 use splitter::Dialect;
+pub use write::{header, lines};
 
 use super::cells::{self, CellBuilder};
 use super::input::Input;
@@ -82,10 +84,6 @@ impl Options {
             null_value: String::new(),
         }
     }
-
-    fn is_null(&self, cell: &str) -> bool {
-        cell.is_empty() || cell == self.null_value
-    }
 }
 
 pub fn builders(fields: &Fields, values: &ValueOptions, zone: TimeZone) -> Result<Vec<Box<dyn CellBuilder>>> {
@@ -97,7 +95,6 @@ pub fn builders(fields: &Fields, values: &ValueOptions, zone: TimeZone) -> Resul
 
 pub struct CsvDecoder {
     rows: Rows,
-    options: Arc<Options>,
     permissive: bool,
     fields: Fields,
     /// For each of `fields`, its cell in a row, if this file has it.
@@ -119,13 +116,12 @@ impl CsvDecoder {
         let positions = match positions_by_name(&rows, options, table)? {
             Some(positions) => positions,
             None => {
-                rows.expect_cells(table.len());
+                rows.expect_columns(table.len());
                 (0..table.len()).map(Some).collect()
             }
         };
         Ok(Self {
             rows,
-            options: options.clone(),
             permissive: values.permissive,
             positions: projected.iter().map(|field| positions[table.find(field.name())?.0]).collect(),
             builders: builders(&projected, values, zone)?,
@@ -160,9 +156,9 @@ impl Decoder for CsvDecoder {
             return Ok(false);
         }
         for ((builder, position), field) in self.builders.iter_mut().zip(&self.positions).zip(&self.fields) {
-            match position.map(|position| self.rows.cell(position)).filter(|cell| !self.options.is_null(cell)) {
+            match position.and_then(|position| self.rows.value(position)) {
                 Some(cell) if builder.append(cell) => {}
-                Some(cell) if !self.permissive => {
+                Some(cell) if !self.permissive && !cell.is_empty() => {
                     return Err(self.input().error(cells::misfit_in_file(field.name(), field.data_type(), cell)));
                 }
                 _ => builder.append_null(),

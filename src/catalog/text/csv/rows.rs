@@ -31,7 +31,7 @@ impl Rows {
     /// Reads up to the first row of data.
     pub fn open(mut input: Input, options: &Arc<Options>, permissive: bool) -> Result<Self> {
         let (mut dialect, mut notes) = (options.dialect.clone(), Vec::new());
-        let declared = take_separator_line(&mut input);
+        let declared = options.header.then(|| take_separator_line(&mut input)).flatten();
         if let Some(separator) = declared {
             dialect.separator = separator.into();
         }
@@ -91,7 +91,16 @@ impl Rows {
         }
     }
 
-    pub fn expect_cells(&mut self, cells: usize) {
+    /// A file whose first line is narrower than the table dates from before columns were added, unless that line
+    /// shows that the file has another separator.
+    pub fn expect_columns(&mut self, columns: usize) {
+        let is_from_a_table = self.input.file().location.filename().is_some_and(|name| name.starts_with("part-"));
+        let is_unsplit = self.record.len() == 1 && layout::SEPARATORS.iter().any(|other| self.cell(0).contains(other));
+        let is_older = !self.permissive && (is_from_a_table || !is_unsplit);
+        self.expect_cells(if is_older { columns.min(self.record.len()) } else { columns });
+    }
+
+    fn expect_cells(&mut self, cells: usize) {
         (self.min_cells, self.max_cells) = (cells, cells);
     }
 
@@ -136,6 +145,12 @@ impl Rows {
     /// Of the current row. Empty past its end.
     pub fn cell(&self, position: usize) -> &str {
         self.record.cell(position)
+    }
+
+    /// Of the current row, or `None` for NULL. A pair of quotes is an empty string only if NULL is spelled otherwise.
+    pub fn value(&self, position: usize) -> Option<&str> {
+        let cell = self.cell(position);
+        (cell != self.options.null_value && (!cell.is_empty() || self.record.is_empty_string(position))).then_some(cell)
     }
 
     /// The error for a header that does not name the table's columns.

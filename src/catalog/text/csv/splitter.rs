@@ -21,6 +21,8 @@ pub struct Dialect {
 pub struct Record {
     text: String,
     ends: Vec<usize>,
+    /// The cells that are only a pair of quotes.
+    empty_strings: Vec<usize>,
 }
 
 impl Record {
@@ -32,6 +34,10 @@ impl Record {
     pub fn cell(&self, index: usize) -> &str {
         let Some(&end) = self.ends.get(index) else { return "" };
         &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..end]
+    }
+
+    pub fn is_empty_string(&self, index: usize) -> bool {
+        self.empty_strings.binary_search(&index).is_ok()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
@@ -58,6 +64,7 @@ impl Dialect {
     pub fn split(&self, text: &str, at_end: bool, record: &mut Record) -> Result<usize, Stop> {
         record.text.clear();
         record.ends.clear();
+        record.empty_strings.clear();
         let bytes = text.as_bytes();
         let mut offset = self.skip_padding(bytes, 0);
         if self.comment.is_some_and(|comment| bytes.first() == Some(&comment)) {
@@ -84,6 +91,7 @@ impl Dialect {
         if let Some(quote) = self.quote.filter(|quote| bytes.get(start) == Some(quote)) {
             let closed = self.unquote(text, start + 1, quote, &mut record.text);
             let closed = closed.ok_or(if at_end { Stop::UnclosedQuote(start) } else { Stop::NeedsMore })?;
+            record.empty_strings.extend((closed == start + 2).then_some(record.ends.len()));
             end = self.end_of_cell(bytes, closed);
             if self.skip_padding(bytes, closed) != end && (at_end || end < bytes.len()) {
                 return Err(Stop::TextAfterQuote(start));
