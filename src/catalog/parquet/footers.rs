@@ -22,7 +22,7 @@ use datafusion::parquet::errors::ParquetError;
 use datafusion::parquet::file::metadata::{FileMetaData, PageIndexPolicy, ParquetMetaData, ParquetMetaDataReader};
 use tokio::task::coop::consume_budget;
 
-use super::types;
+use super::{spark, types};
 use crate::catalog::blocking;
 use crate::catalog::listing::{bad_file, local_path};
 use crate::error::{Error, Result};
@@ -61,11 +61,6 @@ impl Footers {
         Arc::new(CachedParquetFileReaderFactory::new(store, self.footers.clone()))
     }
 
-    /// The types that the file is decoded to. Blocks.
-    pub fn schema(&self, file: &ObjectMeta) -> Result<Schema> {
-        decoded_schema(file, &*self.footer(file)?)
-    }
-
     /// A summary for each file. Leaves this thread only if one of them is not cached.
     pub async fn summaries(
         self: &Arc<Self>,
@@ -99,6 +94,7 @@ impl Footers {
         let decoded_schema = Arc::new(decoded_schema(file, &footer)?);
         check_columns(&decoded_schema, table_schema).map_err(|problem| bad_file(file, problem))?;
         let statistics = statistics(&without_embedded_schema(&footer), &decoded_schema, table_schema)?;
+        spark::check_calendar(&footer, table_schema, &statistics).map_err(|problem| bad_file(file, problem))?;
         let summary = Summary {
             file: file.clone(),
             table_schema: table_schema.clone(),
@@ -110,7 +106,8 @@ impl Footers {
         Ok(summary)
     }
 
-    fn footer(&self, file: &ObjectMeta) -> Result<Arc<ParquetMetaData>> {
+    /// Blocks.
+    pub fn footer(&self, file: &ObjectMeta) -> Result<Arc<ParquetMetaData>> {
         if let Some(entry) = self.footers.get(&file.location).filter(|entry| entry.is_valid_for(file))
             && let Some(cached) = entry.file_metadata.as_any().downcast_ref::<CachedParquetMetaData>()
         {
@@ -138,7 +135,7 @@ impl CacheValue for Summary {
     }
 }
 
-fn decoded_schema(file: &ObjectMeta, footer: &ParquetMetaData) -> Result<Schema> {
+pub fn decoded_schema(file: &ObjectMeta, footer: &ParquetMetaData) -> Result<Schema> {
     types::decoded_schema(footer.file_metadata().schema_descr()).map_err(|cause| not_parquet(file, cause))
 }
 

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod footers;
+mod spark;
 mod types;
 
 use std::sync::Arc;
@@ -38,7 +39,8 @@ impl ParquetReader {
         let (mut merged, mut notes) = (None::<Fields>, Vec::new());
         for file in files.iter().take(if self.merge_schema { files.len() } else { 1 }) {
             let mut fields = Vec::new();
-            for field in self.footers.schema(&file.object)?.fields() {
+            let footer = self.footers.footer(&file.object)?;
+            for field in footers::decoded_schema(&file.object, &footer)?.fields() {
                 match types::spark_type(field.data_type()) {
                     Some(data_type) => fields.push(columns::field(field.name(), data_type)),
                     None => notes.push(format!(
@@ -48,11 +50,10 @@ impl ParquetReader {
                     )),
                 }
             }
+            let fields = spark::with_intervals(&footer, fields.into());
             merged = Some(match merged {
-                None => fields.into(),
-                Some(merged) => {
-                    types::merge(&merged, &fields.into()).map_err(|problem| bad_file(&file.object, problem))?
-                }
+                None => fields,
+                Some(merged) => types::merge(&merged, &fields).map_err(|problem| bad_file(&file.object, problem))?,
             });
         }
         notes.sort();

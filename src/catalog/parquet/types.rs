@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use datafusion::arrow::datatypes::{DataType, FieldRef, Fields, Schema};
+use datafusion::arrow::datatypes::{DataType, FieldRef, Fields, IntervalUnit, Schema};
 use datafusion::parquet::arrow::parquet_to_arrow_schema;
 use datafusion::parquet::basic::Type as PhysicalType;
 use datafusion::parquet::errors::ParquetError;
@@ -80,6 +80,8 @@ pub fn widens(from: &DataType, to: &DataType) -> bool {
         (Null, _) | (Int8, Int16) | (Int8 | Int16, Int32) | (Int8 | Int16 | Int32, Int64 | Float64) => true,
         (Float32, Float64) | (Binary, Utf8View) | (Utf8View, Binary) => true,
         (Timestamp(..), Timestamp(..)) | (Date32, Timestamp(_, None)) => true,
+        // Spark stores intervals as counts of months and of microseconds.
+        (Int32, Interval(IntervalUnit::YearMonth)) | (Int64, Duration(_)) => true,
         (Int8 | Int16 | Int32, Decimal128(..)) => widens(&Decimal128(10, 0), to),
         (Int64, Decimal128(..)) => widens(&Decimal128(20, 0), to),
         (Decimal128(precision, scale), Decimal128(to_precision, to_scale)) => {

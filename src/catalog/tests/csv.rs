@@ -63,7 +63,7 @@ async fn types_lose_nothing_of_the_text() {
 }
 
 #[tokio::test]
-async fn what_is_ambiguous_stays_text_with_a_note() {
+async fn what_is_ambiguous_is_read_with_a_note() {
     for (content, rows, note) in [
         (
             "a,b\n01/02/2024,x\n",
@@ -75,12 +75,20 @@ async fn what_is_ambiguous_stays_text_with_a_note() {
         ("a,b\n1/31/24,x\n", "1/31/24|x", "a is STRING, because \"1/31/24\" has a year of two digits"),
         ("a\n1\n2\n#REF!\n", "1; 2; #REF!", "a is STRING, because line 4 of t.csv has \"#REF!\""),
         ("1,x\n2,y\n", "2|y", "line 1 is taken as the header, though it looks like data"),
-        ("a,b\nx,1\nTotal,1\n", "x|1; Total|1", "its last row looks like a total"),
+        ("a,b\nx,1\nTotal,5\n", "x|1; Total|5", "line 3 looks like a total but is not the sum"),
+        ("a;b\n1;1,5\n2;1.000,25\n\nTotal:;1.001,75\n;\n", "1|1.5; 2|1000.25", "line 5 is the total of the rows above"),
+        ("a,b\n1,x\na,b\n2,y\n", "1|x; 2|y", "line 3 repeats the header"),
+        ("a,b\n$5,x\n-$7.50,y\n", "$5|x; -$7.50|y", "a is STRING, because \"$5\" has a unit"),
+        ("a,b\n5,x\n7 kg,y\n", "5|x; 7 kg|y", "a is STRING, because \"7 kg\" has a unit"),
+        ("Order Date,b\n45322,x\n", "45322|x", "Order Date may hold a spreadsheet's dates"),
+        ("a,b\n1.0,x\n2,y\n", "1.0|x; 2.0|y", "a is DOUBLE though its values are whole, because it has \"1.0\""),
+        ("a\n9007199254740993\n1.0\n", "9007199254740993; 1.0", "a is STRING, because a DOUBLE would round"),
     ] {
         let found = read(content).await;
         assert_eq!(found.1, rows);
         assert_contains(found.2, note);
     }
+    assert_eq!(read("a,salary,c\nTotal,45322,A1\nx,45322,3rd\n").await.2, "");
     assert_eq!(read("a;b\n1.234;0,5\n").await.1, "1234|0.5");
     assert_eq!(read("a,b\n1.234,x\n").await.0, "a double, b string");
 }
@@ -178,4 +186,28 @@ async fn created_tables_follow_sparks_options() {
     for (option, value) in [("encoding", "latin1"), ("mode", "DROPMALFORMED"), ("header", "yes"), ("lineSep", "|")] {
         assert_contains(read("1", &[], &[(option, value)]).await, option);
     }
+}
+
+#[tokio::test]
+async fn files_from_before_a_column_was_added_have_null_in_it() {
+    let fixture = Fixture::new().await;
+    let columns = [column("a", types::STRING), column("b", DataType::Int32), column("c", DataType::Int32)];
+    let read = async |file: &str, content: &str, options: &[_]| {
+        fixture.write(file, content);
+        fixture.create(Format::Csv, file, &columns, options).await.unwrap();
+        fixture.query("SELECT * FROM t").await
+    };
+    assert_eq!(read("x.csv", "x,1\ny,2\n", &[]).await, "x|1|NULL; y|2|NULL");
+    assert_eq!(read("x.csv", "a\nx\n", &[("header", "true")]).await, "x|NULL|NULL");
+    assert_eq!(read("part-0.csv", "x;y\n", &[]).await, "x;y|NULL|NULL");
+    assert_contains(read("x.csv", "x;1;2\n", &[]).await, "has 1 cells separated by \",\", but 3");
+    assert_contains(read("x.csv", "x,1,2\ny,2\n", &[]).await, "line 2: \"y,2\" has 2 cells");
+}
+
+#[tokio::test]
+async fn a_codec_that_is_not_read_is_named() {
+    let fixture = Fixture::new().await;
+    fixture.write("x/part-0.csv.snappy", b"\0\0\0\x04\0\0\0\x06\x04\x0c1,x\n");
+    fixture.create(Format::Csv, "x", &[column("a", types::STRING)], &[]).await.unwrap();
+    assert_contains(fixture.query("SELECT * FROM t").await, "text compressed with snappy is not supported");
 }

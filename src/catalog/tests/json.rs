@@ -81,3 +81,20 @@ async fn declared_types_are_read_or_reported() {
     fixture.create(Format::Json, "x.json", &columns, &[("mode", "PERMISSIVE")]).await.unwrap();
     assert_eq!(fixture.query("SELECT n FROM t").await, "NULL");
 }
+
+#[tokio::test]
+async fn a_type_that_may_surprise_has_a_note() {
+    let fixture = Fixture::new().await;
+    fixture.write(
+        "t.json",
+        r#"{"id":1.0,"zip":"01234","s":{"n":"2"},"x":1,"big":0.5,"word":"7"}
+           {"id":2,"zip":"99999","s":{"n":"3.5"},"x":"n/a","big":9007199254740993,"word":"seven"}"#,
+    );
+    assert_eq!(
+        fixture.notes().await,
+        "The column big is DOUBLE, which rounds \"9007199254740993\". Create the table with that column declared as \
+         DECIMAL. The column id is DOUBLE though its values are whole, because it has \"1.0\". CAST makes it BIGINT. \
+         The column s.n is STRING, because its numbers are in quotes, such as \"2\". CAST makes numbers of them. \
+         The column x is STRING, because its values are of several types, such as \"n/a\". Mend them, or use try_cast."
+    );
+}

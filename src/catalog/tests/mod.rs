@@ -1,9 +1,11 @@
 //! Tables over real files in a scratch folder, read through DataFusion.
 
 mod csv;
+mod hive;
 mod json;
 mod lookup;
 mod parquet;
+mod text_writer;
 
 use std::fs;
 use std::path::PathBuf;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use datafusion::arrow::array::*;
 use datafusion::arrow::datatypes::{DataType, Field, Int8Type, Int32Type, IntervalDayTime, UInt8Type};
+use datafusion::parquet::arrow::ArrowWriter;
 use datafusion::parquet::data_type::{Int96, Int96Type};
+use datafusion::parquet::file::metadata::KeyValue;
 use datafusion::parquet::file::writer::SerializedFileWriter;
 use datafusion::parquet::schema::parser::parse_message_type;
 
@@ -159,4 +161,21 @@ async fn a_limit_reads_few_footers() {
     assert_eq!(fixture.query("SELECT count(*), sum(id) FROM t").await, "100|14950");
     fixture.write("t/999.parquet", "?");
     assert_eq!(fixture.query("SELECT sum(id) FROM (SELECT id FROM t LIMIT 3)").await, "303");
+}
+
+#[tokio::test]
+async fn sparks_remarks_in_the_footer_are_heeded() {
+    let fixture = Fixture::new().await;
+    let write = |values: ArrayRef, key: &str, remark: &str| {
+        let batch = RecordBatch::try_from_iter([("v", values)]).unwrap();
+        let mut writer =
+            ArrowWriter::try_new(File::create(fixture.path("t.parquet")).unwrap(), batch.schema(), None).unwrap();
+        writer.append_key_value_metadata(KeyValue::new(format!("org.apache.spark.{key}"), remark.to_owned()));
+        writer.write(&batch).unwrap();
+        writer.close().unwrap();
+    };
+    write(ints(&[14]), "sql.parquet.row.metadata", r#"{"fields":[{"name":"v","type":"interval month"}]}"#);
+    assert_eq!(fixture.query("SELECT DATE'2024-01-01' + v FROM t WHERE v > INTERVAL 1 YEAR").await, "2025-03-01");
+    write(Arc::new(Date32Array::from(vec![-354_280])), "legacyDateTime", "");
+    assert_contains(fixture.query("SELECT v FROM t").await, "v has days before 1582-10-15 in the Julian calendar");
 }

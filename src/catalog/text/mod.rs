@@ -7,6 +7,7 @@ pub mod cells;
 mod compression;
 mod csv;
 mod dates;
+mod doubts;
 mod hive;
 mod input;
 mod json;
@@ -139,7 +140,7 @@ impl TextReader {
         let (mut sample, mut notes) = (Sample::of(files), Vec::new());
         let columns = match &self.syntax {
             Syntax::Csv(options) => csv::infer(&mut sample, options, &mut self.values, &mut notes)?,
-            Syntax::Json => json::infer(&mut sample)?,
+            Syntax::Json => json::infer(&mut sample, &mut notes)?,
             Syntax::Hive(_) => bail!(InvalidStatement, "Hive's text does not name its columns. Declare them."),
         };
         notes.extend(sample.note());

@@ -28,6 +28,19 @@ pub fn normalize(text: &str, decimal_mark: char) -> Option<Cow<'_, str>> {
     Some(sign.into_iter().chain(digits).chain(fraction.replacen(',', ".", 1).chars()).collect())
 }
 
+/// The text less a currency, a percent sign or a common unit beside it.
+pub fn without_unit(text: &str) -> &str {
+    const UNITS: &str = "USD EUR GBP CHF JPY kg g mg t lb lbs km m cm mm mi l ml ms s min h kB KB MB GB °C °F kWh pcs";
+    let bare = text.trim_matches(['$', '€', '£', '¥', '₹', '%']).trim();
+    let inner = bare.trim_matches(|it: char| it.is_alphabetic() || it == '°');
+    let is_known = |unit: &str| UNITS.split(' ').any(|known| known == unit);
+    match (bare.strip_prefix(inner), bare.strip_suffix(inner)) {
+        (Some(after), _) if is_known(after) => inner.trim(),
+        (_, Some(before)) if before.len() == 3 && is_known(before) => inner.trim(),
+        _ => bare,
+    }
+}
+
 /// Whether reading the text as a number would lose part of it: a postcode's zeros, or a telephone number's plus.
 pub fn is_code(text: &str) -> bool {
     match text.as_bytes() {

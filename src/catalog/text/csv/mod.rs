@@ -1,9 +1,11 @@
 //! CSV: its options, and the decoder that matches a file's cells to the table's columns.
 
+mod evidence;
 mod inference;
 mod layout;
 mod rows;
 mod splitter;
+mod totals;
 mod write;
 
 use std::sync::Arc;

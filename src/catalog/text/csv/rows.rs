@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::Options;
 use super::layout::{self, Head};
 use super::splitter::{Dialect, Record, Stop};
+use super::{Options, totals};
 use crate::catalog::listing::bad_file;
 use crate::catalog::text::cells::excerpt;
 use crate::catalog::text::input::Input;
 use crate::error::{Error, Result};
+
+const REPEATED_HEADER: &str = "repeats the header. Such lines are skipped.";
 
 pub struct Rows {
     /// Stays at the start of the current record, so that errors name its line.
@@ -20,10 +22,13 @@ pub struct Rows {
     record: Record,
     record_bytes: usize,
     names: Vec<String>,
+    /// Kept while rows that repeat it are skipped, as files that were joined end to end have them.
+    header: Option<Record>,
+    finds_totals: bool,
     /// A row has at least `min_cells`, and no value past `max_cells`.
     min_cells: usize,
     max_cells: usize,
-    /// What was assumed about the top of the file.
+    /// What was assumed about the file.
     pub notes: Vec<String>,
 }
 
@@ -51,6 +56,7 @@ impl Rows {
             dialect = head.dialect;
         }
 
+        let finds_totals = options.everyday;
         let (record, names, options) = (Record::default(), Vec::new(), options.clone());
         let mut rows = Self {
             input,
@@ -60,6 +66,8 @@ impl Rows {
             record,
             record_bytes: 0,
             names,
+            header: None,
+            finds_totals,
             min_cells: 0,
             max_cells: 0,
             notes,
@@ -81,6 +89,7 @@ impl Rows {
         self.names = distinct_names(&self.record);
         if self.options.everyday {
             self.min_cells = self.record.extent();
+            self.header = (self.min_cells > 1).then(|| self.record.clone());
         }
         if layout::holds_values(&self.record) {
             self.notes.push(format!(
@@ -124,7 +133,14 @@ impl Rows {
 
     /// Moves to the next row, if there is one.
     pub fn advance(&mut self) -> Result<bool> {
-        if !self.next_record()? {
+        let mut has_row = self.next_record()?;
+        while has_row && self.header.as_ref() == Some(&self.record) {
+            if !self.notes.last().is_some_and(|note| note.ends_with(REPEATED_HEADER)) {
+                self.notes.push(format!("line {} {REPEATED_HEADER}", self.input.line_at(0)));
+            }
+            has_row = self.next_record()?;
+        }
+        if !has_row || self.finds_totals && totals::is_labelled(&self.record) && self.is_last()? && self.is_total()? {
             return Ok(false);
         }
         let cells = self.record.len();
@@ -140,6 +156,29 @@ impl Rows {
             )));
         }
         Ok(true)
+    }
+
+    fn is_last(&mut self) -> Result<bool> {
+        let is_blank = |it: char| it.is_whitespace() || it == '"' || self.dialect.separator.contains(it);
+        while self.input.text()[self.record_bytes..].chars().all(is_blank) {
+            if self.input.at_end() {
+                return Ok(true);
+            }
+            self.input.read_more()?;
+        }
+        Ok(false)
+    }
+
+    /// Reads the file again, which spares all other files the adding up.
+    fn is_total(&mut self) -> Result<bool> {
+        let again = Self::open(Input::open(self.input.file())?, &self.options, self.permissive)?;
+        let adds_up = totals::adds_up(&self.record, Self { finds_totals: false, ..again })?;
+        let verdict = match adds_up {
+            true => "is the total of the rows above it, and is skipped.",
+            false => "looks like a total but is not the sum of the rows above it, so it is read as data.",
+        };
+        self.notes.push(format!("line {} {verdict}", self.input.line_at(0)));
+        Ok(adds_up)
     }
 
     /// Of the current row. Empty past its end.

@@ -17,7 +17,7 @@ pub struct Dialect {
 }
 
 /// The cells of one record, unquoted. A blank line or a comment has none.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
     text: String,
     ends: Vec<usize>,
