@@ -77,6 +77,8 @@ async fn what_is_ambiguous_is_read_with_a_note() {
         ("1,x\n2,y\n", "2|y", "line 1 is taken as the header, though it looks like data"),
         ("a,b\nx,1\nTotal,5\n", "x|1; Total|5", "line 3 looks like a total but is not the sum"),
         ("a;b\n1;1,5\n2;1.000,25\n\nTotal:;1.001,75\n;\n", "1|1.5; 2|1000.25", "line 5 is the total of the rows above"),
+        ("Report\n\nname\nAna\n", "name; Ana", "If it is a title, as the gap suggests"),
+        ("Sales, Q1, 2024\na,b,c,d,e,f\n1,2,3,4,5,6\n", "1|2|3|4|5|6", "line 2 is taken as the header"),
         ("a,b\n1,x\na,b\n2,y\n", "1|x; 2|y", "line 3 repeats the header"),
         ("a,b\n$5,x\n-$7.50,y\n", "$5|x; -$7.50|y", "a is STRING, because \"$5\" has a unit"),
         ("a,b\n5,x\n7 kg,y\n", "5|x; 7 kg|y", "a is STRING, because \"7 kg\" has a unit"),

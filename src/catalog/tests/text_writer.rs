@@ -7,11 +7,11 @@ use crate::catalog::columns::column;
 use crate::catalog::{Format, TableDefinition, TextWriter};
 use crate::error::Result;
 
-const SCALARS: &str = "SELECT col1 b, col2 i, col3 d, col4 m, col5 s, col6 x, col7 day, col8 at FROM VALUES
+const SCALARS: &str = "SELECT * FROM VALUES
     (true, 1, 1e10, 0.00000001, 'é', X'4142', DATE'2024-01-02', TIMESTAMP'2024-01-02 03:04:05.123'),
     (false, -1, double('NaN'), 0, 'b', X'43', DATE'0001-01-01', TIMESTAMP'2024-07-01 00:00:00'),
     (NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)";
-const NESTED: &str = "SELECT col1 a, col2 s, col3 z FROM VALUES
+const NESTED: &str = "SELECT * FROM VALUES
     (array('a', NULL, ''), named_struct('x', 1, 'y', array('p', 'q')), array(map('k', array(1, 2), 'l', array()), NULL)),
     (array(), NULL, NULL)";
 
@@ -90,15 +90,21 @@ async fn csv_tidies_values_as_spark_does_but_loses_no_row() {
 async fn json_is_sparks() {
     assert_eq!(
         round_trip(Format::Json, &[], SCALARS).await,
-        r#"{"b":true,"i":1,"d":1.0E10,"m":1E-8,"s":"é","x":"QUI=","day":"2024-01-02","at":"2024-01-02T03:04:05.123+01:00"}
-{"b":false,"i":-1,"d":"NaN","m":0E-8,"s":"b","x":"Qw==","day":"0001-01-01","at":"2024-07-01T00:00:00.000+02:00"}
-{}
-"#
+        concat!(
+            r#"{"col1":true,"col2":1,"col3":1.0E10,"col4":1E-8,"col5":"é","col6":"QUI=","#,
+            r#""col7":"2024-01-02","col8":"2024-01-02T03:04:05.123+01:00"}"#,
+            "\n",
+            r#"{"col1":false,"col2":-1,"col3":"NaN","col4":0E-8,"col5":"b","col6":"Qw==","#,
+            r#""col7":"0001-01-01","col8":"2024-07-01T00:00:00.000+02:00"}"#,
+            "\n",
+            r#"{}"#,
+            "\n"
+        )
     );
     assert_eq!(
         round_trip(Format::Json, &[("ignoreNullFields", "false")], NESTED).await,
-        r#"{"a":["a",null,""],"s":{"x":1,"y":["p","q"]},"z":[{"k":[1,2],"l":[]},null]}
-{"a":[],"s":null,"z":null}
+        r#"{"col1":["a",null,""],"col2":{"x":1,"y":["p","q"]},"col3":[{"k":[1,2],"l":[]},null]}
+{"col1":[],"col2":null,"col3":null}
 "#
     );
     assert_eq!(round_trip(Format::Json, &[], "SELECT X'' x, '\\n' s").await, "{\"x\":\"\",\"s\":\"\\n\"}\n");

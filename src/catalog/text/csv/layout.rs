@@ -17,15 +17,20 @@ pub struct Head {
     /// The commonest number of cells, and the share of rows that have it, in percent.
     width: usize,
     agreement: usize,
+    /// For each empty line, how many rows are above it.
+    gaps: Vec<usize>,
 }
 
 impl Head {
     pub fn split(dialect: Dialect, text: &str, at_end: bool) -> Self {
         let (mut rows, mut offset, mut record) = (Vec::new(), 0, Record::default());
+        let mut gaps = Vec::new();
         while offset < text.len() && rows.len() < ROWS_LOOKED_AT {
             let Ok(length) = dialect.split(&text[offset..], at_end, &mut record) else { break };
             if record.extent() > 0 {
                 rows.push((offset, record.clone()));
+            } else {
+                gaps.push(rows.len());
             }
             offset += length;
         }
@@ -34,7 +39,7 @@ impl Head {
             *counts.entry(row.len()).or_insert(0) += 1;
         }
         let (count, width) = counts.into_iter().map(|(width, count)| (count, width)).max().unwrap_or((0, 0));
-        Self { dialect, width, agreement: 100 * count / rows.len().max(1), rows }
+        Self { dialect, width, agreement: 100 * count / rows.len().max(1), rows, gaps }
     }
 
     /// Split by the separator that explains the most rows.
@@ -53,12 +58,17 @@ impl Head {
         self.header().map(|(offset, _)| *offset).filter(|offset| *offset > self.rows[0].0)
     }
 
+    /// Whether the first row stands apart from a row that could be the header, though both are of one width.
+    pub fn may_start_with_title(&self) -> bool {
+        self.gaps.contains(&1) && !self.gaps.contains(&2) && self.rows.get(1).is_some_and(|(_, row)| !holds_values(row))
+    }
+
     fn header(&self) -> Option<&(usize, Record)> {
         let columns = self.rows.iter().map(|(_, row)| row.extent()).max()?.min(self.width);
         let is_title = |row: &Record| {
             let filled = row.cells().filter(|cell| !cell.is_empty()).count();
-            let is_label_and_value = filled == 2 && (columns > 3 || row.cell(0).ends_with(':'));
-            row.extent() < columns && (filled == 1 || is_label_and_value)
+            let is_label_and_value = filled == 2 && row.cell(0).ends_with(':');
+            row.extent() < columns && (2 * filled <= columns || is_label_and_value)
                 || row.extent() != columns && row.cell(0).starts_with("# ")
         };
         // Under a narrow header, ragged rows look like a table under a title. Values where names belong give them away.

@@ -52,6 +52,10 @@ impl Rows {
                     "line {} is taken as the header, and {title} above it is skipped.",
                     input.line_at(0)
                 ));
+            } else if head.may_start_with_title() {
+                notes.push(
+                    "the first line is taken as the header. If it is a title, as the gap suggests, remove it.".into(),
+                );
             }
             dialect = head.dialect;
         }
