@@ -38,6 +38,9 @@ struct Serve {
     /// A folder whose Parquet, CSV and JSON files and subfolders are read-only tables; may be repeated
     #[arg(long, value_name = "DIR")]
     data: Vec<PathBuf>,
+    /// A folder besides the warehouse in which tables may be written; may be repeated
+    #[arg(long, value_name = "DIR")]
+    writable: Vec<String>,
     /// A file of settings
     #[arg(long, value_name = "FILE.toml")]
     config: Option<PathBuf>,
@@ -69,6 +72,7 @@ impl Serve {
         }
         self.bind.iter().try_for_each(|host| settings.set("hive.server2.thrift.bind.host", host))?;
         self.port.iter().try_for_each(|port| settings.set("hive.server2.thrift.port", &port.to_string()))?;
+        settings.server.writable_folders.extend(self.writable);
         let home = self.home.or_else(|| Some(std::env::home_dir()?.join(".tailgate")));
         let home = home.ok_or_else(|| invalid("This user has no home directory. Name a folder with --home.".into()))?;
         Ok(Configuration { settings, home, data_folders: self.data, secret_files: self.config.into_iter().collect() })

@@ -58,6 +58,8 @@ error_kinds! {
     MalformedRecord = "MALFORMED_RECORD_IN_PARSING", "22023";
     TooManyRows = "SCALAR_SUBQUERY_TOO_MANY_ROWS", "21000";
 
+    /// Another statement changed the table first.
+    Conflict = "CONCURRENT_WRITE", "40001";
     PathNotFound = "PATH_NOT_FOUND", "42K03";
     /// A path outside the allowed folders, a read-only table, or a setting of the server.
     NotAllowed = "INSUFFICIENT_PRIVILEGE", "42501";

@@ -1,4 +1,4 @@
-//! Which files SQL may reach: those in the warehouse and in the data folders, after resolving links.
+//! Which files SQL may reach: those in the warehouse, the data folders and the writable folders, after resolving links.
 //!
 //! Invariant: a refusal reads the same whether or not the path exists.
 
@@ -15,6 +15,7 @@ pub struct Paths {
     home: PathBuf,
     warehouse: PathBuf,
     data_folders: Vec<PathBuf>,
+    writable_folders: Vec<PathBuf>,
     secrets: Vec<PathBuf>,
 }
 
@@ -38,7 +39,14 @@ impl Paths {
                 .and_then(|secret| follow_links(&secret))
                 .map_err(|cause| Error::io(format!("resolve {}", secret.display()), cause))
         });
-        Ok(Self { home, warehouse, data_folders: real_data_folders, secrets: secrets.collect::<Result<_>>()? })
+        let (data_folders, writable_folders) = (real_data_folders, Vec::new());
+        Ok(Self { home, warehouse, data_folders, writable_folders, secrets: secrets.collect::<Result<_>>()? })
+    }
+
+    /// Lets SQL read and write in these folders too.
+    pub fn with_writable(self, folders: &[PathBuf]) -> Result<Self> {
+        let writable_folders = folders.iter().map(|folder| real_folder("writable", folder)).collect::<Result<_>>()?;
+        Ok(Self { writable_folders, ..self })
     }
 
     pub fn warehouse(&self) -> &Path {
@@ -51,12 +59,46 @@ impl Paths {
 
     /// Whether SQL may reach a path that is known to be real. Makes no system call.
     pub fn allows(&self, real: &Path) -> bool {
-        // Home stays closed under a data folder that holds it; a data folder inside home opens only itself.
+        self.is_in(self.data_folders.iter().chain(&self.writable_folders), real)
+    }
+
+    fn is_in<'a>(&self, mut folders: impl Iterator<Item = &'a PathBuf>, real: &Path) -> bool {
+        // Home stays closed under a folder that holds it; a folder inside home opens only itself.
         let opens = |folder: &PathBuf| {
             real.starts_with(folder) && !(self.home.starts_with(folder) && real.starts_with(&self.home))
         };
-        (real.starts_with(&self.warehouse) || self.data_folders.iter().any(opens))
+        (real.starts_with(&self.warehouse) || folders.any(opens))
             && !self.secrets.iter().any(|secret| real.starts_with(secret))
+    }
+
+    /// The real path behind an absolute one that need not exist, if SQL may reach it.
+    pub fn real(&self, path: &Path) -> Result<PathBuf> {
+        follow_links(path).ok().filter(|real| self.allows(real)).map_or_else(|| self.resolve(path), Ok)
+    }
+
+    /// The real path behind an absolute one that need not exist, if SQL may write in it.
+    pub fn writable(&self, path: &Path) -> Result<PathBuf> {
+        // A data folder stays read-only under a writable folder, though one inside it can be named as writable.
+        let is_read_only = |real: &PathBuf| {
+            let opened =
+                |data: &PathBuf| self.writable_folders.iter().any(|it| it.starts_with(data) && real.starts_with(it));
+            !real.starts_with(&self.warehouse)
+                && self
+                    .data_folders
+                    .iter()
+                    .any(|data| (data.starts_with(real) || real.starts_with(data)) && !opened(data))
+        };
+        match follow_links(path)
+            .ok()
+            .filter(|real| self.is_in(self.writable_folders.iter(), real) && !is_read_only(real))
+        {
+            Some(real) => Ok(real),
+            None => bail!(
+                NotAllowed,
+                "SQL may not write in {}. It writes only in the warehouse and the folders named with --writable.",
+                path.display()
+            ),
+        }
     }
 
     /// The real path behind an absolute one, if SQL may reach it and it exists.
@@ -66,7 +108,7 @@ impl Paths {
             Err(cause) if follow_links(path).is_ok_and(|real| self.allows(&real)) => Err(unreadable(path, cause)),
             _ => bail!(
                 NotAllowed,
-                "SQL may not read {}. It reaches only the warehouse and the folders named with --data, \
+                "SQL may not read {}. It reaches only the warehouse and the folders named with --data or --writable, \
                  and follows no link out of them.",
                 path.display()
             ),

@@ -55,13 +55,14 @@ impl Server {
         let log_folder = settings.server.operation_log_folder.clone().unwrap_or_else(|| home.join("operation_logs"));
         let logs = LogFolder::open(log_folder.clone());
         secret_files.push(log_folder);
-        let paths = Arc::new(Paths::new(&home, &data_folders, &secret_files)?);
+        let writable = Vec::from_iter(settings.server.writable_folders.iter().map(PathBuf::from));
+        let paths = Arc::new(Paths::new(&home, &data_folders, &secret_files)?.with_writable(&writable)?);
 
         let limits = limits(&settings.server);
         let query_runtime = QueryRuntime::new(limits.cores)?;
         let jobs = Arc::new(JobListener::default());
         let gateway = Gateway::new(Parts {
-            catalog: Catalog::new(store.clone(), paths),
+            catalog: Catalog::open(store.clone(), paths).await?,
             engine: Engine::new(&spill_folder(home.join("spill"))?, limits, jobs.clone())?,
             listener: jobs,
             logs,

@@ -32,5 +32,5 @@ pub fn to_fields(columns: &[Column]) -> Fields {
 }
 
 pub fn column(name: &str, data_type: DataType) -> Column {
-    Column { name: name.to_owned(), data_type, comment: None }
+    Column::new(name, data_type)
 }

@@ -1,6 +1,5 @@
 //! The tables that nobody created: each data file, or folder of them, directly in a data folder.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, fs, io};
@@ -11,11 +10,12 @@ use datafusion::object_store::path::Path as ObjectPath;
 use tokio::task::coop::consume_budget;
 
 use super::definition::{DEFAULT_DATABASE, Format, TableDefinition, TableName};
-use super::listing::{self, DataFile, Extension, Listing};
+use super::ledger::{Ledger, Snapshot};
+use super::listing::{self, DataFile, Extension, Listing, Walk};
 use super::parquet::Footers;
 use super::reader::Reader;
-use super::table::Table;
-use crate::error::{Result, bail};
+use super::table::{Described, Files, Table};
+use crate::error::{Error, ErrorKind, Result, bail};
 use crate::paths::{Paths, unreadable};
 
 const TABLE_CACHE_BYTES: usize = 64 << 20;
@@ -34,6 +34,12 @@ pub struct Entry {
     extension: Extension,
     /// An error for a link that SQL may not follow.
     real_path: Result<PathBuf>,
+}
+
+impl Entry {
+    pub fn read_only(&self, name: &TableName) -> Error {
+        ErrorKind::NotAllowed.error(format!("The table {name} is read-only: it is {self}, in a data folder."))
+    }
 }
 
 impl fmt::Display for Entry {
@@ -56,39 +62,32 @@ impl DataFolders {
         if name.database == DEFAULT_DATABASE { self.entries(Some(&name.table)).await } else { Ok(Vec::new()) }
     }
 
-    pub async fn table(&self, name: &TableName, entry: &Entry) -> Result<Arc<Table>> {
-        let mut listing = Listing::of(&self.paths, &entry.real_path.clone()?, false).await?;
+    pub async fn table(&self, name: &TableName, entry: &Entry, ledger: &Arc<Ledger>) -> Result<Arc<Table>> {
+        let root = entry.real_path.clone()?;
+        let pin = ledger.pin(&root);
+        let mut listing = Walk::new(&self.paths, &pin.snapshot).list(&root).await?;
         let unknown = listing.files.extract_if(.., |file| file.extension == Extension::Unknown);
         listing.left_out.extend(unknown.map(|file| listing::local_path(&file.object)));
 
         let location = entry.to_string();
         let key = ObjectPath::from(location.as_str());
-        if let Some(CachedTable(table)) = self.tables.get(&key)
-            && table.listing() == Some(&listing)
+        if let Some(CachedTable(described, known)) = self.tables.get(&key)
+            && *known == listing
         {
-            return Ok(table);
+            return Ok(Table::new(described, Files::Listed(Ok(known)), Ok(pin)));
         }
 
         let format = entry.extension.format().or_else(|| listing.files.iter().find_map(|file| file.extension.format()));
         let Some(format) = format else { bail!(BadFile, "{entry} holds no data file.") };
         listing.check_format(format)?;
         let options: &[&str] = if format == Format::Csv { &["header", "inferschema"] } else { &[] };
-        let mut definition = TableDefinition {
-            name: name.clone(),
-            format,
-            location,
-            columns: Vec::new(),
-            partition_columns: Vec::new(),
-            options: options.iter().map(|&option| (option.to_owned(), "true".to_owned())).collect(),
-            properties: BTreeMap::new(),
-            comment: None,
-            owner: String::new(),
-        };
+        let mut definition = TableDefinition::new(name.clone(), format, location);
+        definition.options.extend(options.iter().map(|&option| (option.to_owned(), "true".to_owned())));
         let mut reader = Reader::for_data_folder(&definition, &self.footers)?;
         let notes = reader.complete(&mut definition, &listing.files).await?;
-        let table = Arc::new(Table::new(definition, reader, Ok(listing), notes));
-        self.tables.put(&key, CachedTable(table.clone()));
-        Ok(table)
+        let (described, listing) = (Described::new(definition, reader, notes), Arc::new(listing));
+        self.tables.put(&key, CachedTable(described.clone(), listing.clone()));
+        Ok(Table::new(described, Files::Listed(Ok(listing)), Ok(pin)))
     }
 
     async fn entries(&self, wanted: Option<&str>) -> Result<Vec<Entry>> {
@@ -120,7 +119,8 @@ impl DataFolders {
         if let (None, Ok(real_path)) = (extension.format(), &real_path) {
             let is_data = |file: &DataFile| file.extension.format().is_some();
             // A folder that cannot be listed counts as a table, so that a query on it says why.
-            let listing = Listing::until(&self.paths, real_path, false, is_data).await;
+            let listing =
+                Walk { is_enough: is_data, ..Walk::new(&self.paths, &Snapshot::default()) }.list(real_path).await;
             if listing.is_ok_and(|listing| !listing.files.iter().any(is_data)) {
                 return None;
             }
@@ -130,12 +130,11 @@ impl DataFolders {
 }
 
 #[derive(Clone)]
-struct CachedTable(Arc<Table>);
+struct CachedTable(Arc<Described>, Arc<Listing>);
 
 impl CacheValue for CachedTable {
     fn size(&self) -> usize {
         const BYTES_PER_FILE_OR_COLUMN: usize = 300;
-        let files = self.0.listing().map_or(0, |listing| listing.files.len() + listing.left_out.len());
-        (files + self.0.definition().columns.len()) * BYTES_PER_FILE_OR_COLUMN
+        (self.1.files.len() + self.1.left_out.len() + self.0.definition.columns.len()) * BYTES_PER_FILE_OR_COLUMN
     }
 }

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, Metadata};
+use std::io::ErrorKind::NotFound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,9 +16,12 @@ use percent_encoding::percent_decode_str;
 use tokio::task::coop::consume_budget;
 
 use super::definition::Format;
+use super::ledger::Snapshot;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::paths::{Paths, unreadable};
 
+/// How the name of a marker starts.
+pub const MARKER: &str = "_partition";
 const NULL_PARTITION: &str = "__HIVE_DEFAULT_PARTITION__";
 
 /// The `key=value` folders above a file, outermost first and unescaped. `None` is NULL.
@@ -35,71 +39,121 @@ pub struct DataFile {
 pub struct Listing {
     /// Sorted by path.
     pub files: Vec<DataFile>,
+    /// The files that keep partitions in being while they have no rows.
+    pub markers: Vec<(PathBuf, Partition)>,
     /// What was passed over that the user may have meant to be read.
     pub left_out: Vec<PathBuf>,
 }
 
-impl Listing {
-    /// `root` is a real path that `paths` allows. With `recursive`, every folder is entered and none is a partition.
-    pub async fn of(paths: &Paths, root: &Path, recursive: bool) -> Result<Self> {
-        Self::until(paths, root, recursive, |_| false).await
+/// How a folder is listed.
+pub struct Walk<'a> {
+    pub paths: &'a Paths,
+    pub snapshot: &'a Snapshot,
+    /// Whether every folder is entered, and none is a partition.
+    pub is_recursive: bool,
+    /// Given the partition folders of one level, it keeps those worth entering.
+    pub choose: &'a (dyn Fn(&mut Vec<Folder>) + Sync),
+    /// The walk stops at the first file for which this holds.
+    pub is_enough: fn(&DataFile) -> bool,
+}
+
+pub type Folder = (PathBuf, Partition);
+
+impl<'a> Walk<'a> {
+    pub fn new(paths: &'a Paths, snapshot: &'a Snapshot) -> Self {
+        Self { paths, snapshot, is_recursive: false, choose: &|_| (), is_enough: |_| false }
     }
 
-    /// Stops at the first file for which `is_enough` holds.
-    pub async fn until(paths: &Paths, root: &Path, recursive: bool, is_enough: fn(&DataFile) -> bool) -> Result<Self> {
-        let mut listing = Self::default();
+    /// `root` is a real path that `paths` allows.
+    pub async fn list(&self, root: &Path) -> Result<Listing> {
+        let mut listing = Listing::default();
         let metadata = fs::metadata(root).map_err(|cause| unreadable(root, cause))?;
         if !metadata.is_dir() {
             // A file that is named outright is read whatever it is called.
             listing.files.extend(DataFile::new(root, &metadata, Extension::Absent, Partition::default())?);
             return Ok(listing);
         }
-
-        let mut folders = vec![(root.to_owned(), Partition::default())];
-        let mut linked_folders = HashSet::new();
-        while let Some((folder, partition)) = folders.pop() {
-            for entry in fs::read_dir(&folder).map_err(|cause| unreadable(&folder, cause))? {
-                consume_budget().await;
-                let entry = entry.map_err(|cause| unreadable(&folder, cause))?;
-                let (name, mut path) = (entry.file_name(), entry.path());
-                let name = name.to_string_lossy();
-                refuse_table_formats(&name, &folder)?;
-                if is_hidden(&name) || !paths.allows(&path) {
-                    continue;
-                }
-                let mut metadata = match entry.metadata() {
-                    Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => continue,
-                    metadata => metadata.map_err(|cause| unreadable(&path, cause))?,
-                };
-                if metadata.is_symlink() {
-                    path = paths.resolve(&path)?;
-                    metadata = fs::metadata(&path).map_err(|cause| unreadable(&path, cause))?;
-                    if metadata.is_dir() && !linked_folders.insert(path.clone()) {
-                        bail!(
-                            BadFile,
-                            "The link {} leads to a folder already read. Remove it.",
-                            entry.path().display()
-                        );
-                    }
-                }
-
-                if !metadata.is_dir() {
-                    listing.files.extend(DataFile::new(&path, &metadata, split_name(&name).1, partition.clone())?);
-                    if listing.files.last().is_some_and(is_enough) {
-                        return Ok(listing);
-                    }
-                } else if recursive {
-                    folders.push((path, partition.clone()));
-                } else if let Some(key_and_value) = parse_partition_folder(&name) {
-                    folders.push((path, partition.iter().cloned().chain([key_and_value]).collect()));
-                } else {
-                    listing.left_out.push(path);
+        let (mut level, mut linked_folders) = (vec![(root.to_owned(), Partition::default())], HashSet::new());
+        while !level.is_empty() && !listing.files.last().is_some_and(self.is_enough) {
+            let mut next = Vec::new();
+            for folder in level {
+                self.enter(&folder, &mut listing, &mut next, &mut linked_folders).await?;
+                if listing.files.last().is_some_and(self.is_enough) {
+                    break;
                 }
             }
+            (self.choose)(&mut next);
+            level = next;
         }
         listing.files.sort_unstable_by(|left, right| left.object.location.cmp(&right.object.location));
         listing.left_out.sort_unstable();
+        listing.markers.sort_unstable();
         Ok(listing)
+    }
+
+    /// What vanishes meanwhile was deleted by a write that the snapshot does not see, or by another program.
+    async fn enter(
+        &self,
+        (folder, partition): &Folder,
+        listing: &mut Listing,
+        below: &mut Vec<Folder>,
+        linked_folders: &mut HashSet<PathBuf>,
+    ) -> Result<()> {
+        let entries = match fs::read_dir(folder) {
+            Err(cause) if cause.kind() == NotFound => return Ok(()),
+            entries => entries.map_err(|cause| unreadable(folder, cause))?,
+        };
+        for entry in entries {
+            consume_budget().await;
+            let entry = entry.map_err(|cause| unreadable(folder, cause))?;
+            let (name, mut path) = (entry.file_name(), entry.path());
+            let name = name.to_string_lossy();
+            refuse_table_formats(&name, folder)?;
+            let is_marker = name.strip_prefix(MARKER).is_some_and(|rest| rest.starts_with('-'));
+            if is_hidden(&name) && !is_marker || self.snapshot.hides(&path) || !self.paths.allows(&path) {
+                continue;
+            }
+            if is_marker {
+                listing.markers.push((path, partition.clone()));
+                continue;
+            }
+            if !entry.file_type().is_ok_and(|file_type| file_type.is_dir()) {
+                let mut metadata = match entry.metadata() {
+                    Err(cause) if cause.kind() == NotFound => continue,
+                    metadata => metadata.map_err(|cause| unreadable(&path, cause))?,
+                };
+                if metadata.is_symlink() {
+                    path = self.paths.resolve(&path)?;
+                    metadata = fs::metadata(&path).map_err(|cause| unreadable(&path, cause))?;
+                }
+                if !metadata.is_dir() {
+                    listing.files.extend(DataFile::new(&path, &metadata, split_name(&name).1, partition.clone())?);
+                    if listing.files.last().is_some_and(self.is_enough) {
+                        break;
+                    }
+                    continue;
+                }
+                if !linked_folders.insert(path.clone()) {
+                    bail!(BadFile, "The link {} leads to a folder already read. Remove it.", entry.path().display());
+                }
+            }
+            if self.is_recursive {
+                below.push((path, partition.clone()));
+            } else if let Some(key_and_value) = parse_partition_folder(&name) {
+                below.push((path, partition.iter().cloned().chain([key_and_value]).collect()));
+            } else {
+                listing.left_out.push(path);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Listing {
+    /// The path and the partition of every file and marker.
+    pub fn entries(&self) -> impl Iterator<Item = (PathBuf, &Partition)> {
+        let files = self.files.iter().map(|file| (local_path(&file.object), &file.partition));
+        files.chain(self.markers.iter().map(|(path, partition)| (path.clone(), partition)))
     }
 
     /// Fails if a file's name says that it has another format.
@@ -200,5 +254,22 @@ fn refuse_table_formats(name: &str, folder: &Path) -> Result<()> {
 fn parse_partition_folder(name: &str) -> Option<(String, Option<String>)> {
     let unescape = |text| percent_decode_str(text).decode_utf8().map_or_else(|_| text.to_owned(), String::from);
     let (key, value) = name.split_once('=').filter(|(key, _)| !key.is_empty())?;
-    Some((unescape(key), (!value.is_empty() && value != NULL_PARTITION).then(|| unescape(value))))
+    Some((unescape(key), partition_value(Some(value)).map(unescape)))
+}
+
+/// As in Hive, an empty value is NULL.
+pub fn partition_value(value: Option<&str>) -> Option<&str> {
+    value.filter(|value| !value.is_empty() && *value != NULL_PARTITION)
+}
+
+/// `year=2024/city=a%2Fb`, escaped as Hive escapes it.
+pub fn folder_of(partition: &[(String, Option<String>)]) -> String {
+    let escaped = |text: &str| -> String {
+        let is_special = |character: char| character.is_ascii_control() || "\"#%'*/:=?\\{[]^".contains(character);
+        text.chars().map(|it| if is_special(it) { format!("%{:02X}", it as u8) } else { it.into() }).collect()
+    };
+    let level = |(key, value): &(String, Option<String>)| {
+        format!("{}={}", escaped(key), value.as_deref().map_or(NULL_PARTITION.into(), escaped))
+    };
+    Vec::from_iter(partition.iter().map(level)).join("/")
 }

@@ -1,15 +1,18 @@
-//! Databases and tables.
+//! Databases, tables and views.
 //!
-//! A table is either *stored*, made by `CREATE TABLE` and kept in [`Store`], or *found* in a data folder. Either way
-//! its files are listed anew at each lookup, and the [`Table`] that comes back plans scans over exactly that listing.
+//! A table is either *stored*, made by `CREATE TABLE` and kept in [`Store`], or *found* in a data folder. Either way it
+//! is the files in its folder, listed anew for each statement, less those that the `ledger` hides.
 //!
-//! Invariant: no SQL syntax appears here, and nothing here writes or deletes a data file.
+//! Invariant: no SQL syntax appears here, and only a managed table's folder or an overwritten file is ever deleted.
 
 mod blocking;
+mod changes;
 mod columns;
 mod data_folders;
 mod definition;
+mod disk;
 mod encoder;
+mod ledger;
 mod listing;
 mod options;
 mod parquet;
@@ -20,34 +23,62 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod warehouse;
+mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use data_folders::DataFolders;
-pub use definition::{Column, DEFAULT_DATABASE, Database, Format, TableDefinition, TableName};
-pub use encoder::Encoder;
-use listing::Listing;
-use parquet::Footers;
-use reader::Reader;
-pub use table::Table;
-pub use text::TextWriter;
-
+pub use self::changes::{Alteration, IfExists};
+use self::data_folders::DataFolders;
+pub use self::definition::{Column, DEFAULT_DATABASE, Database, Format, Kind, TableDefinition, TableName, View};
+use self::ledger::{Ledger, Snapshot};
+use self::listing::{Listing, Walk};
+pub use self::listing::{Partition, folder_of, partition_value};
+use self::parquet::Footers;
+use self::reader::Reader;
+pub use self::reader::check_distinct;
+pub use self::table::Table;
+use self::table::{Described, Files};
+pub use self::write::{Replace, Request, Target, TaskWriter, Write, Written};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::paths::{self, Paths};
 use crate::store::Store;
 
 pub struct Catalog {
     store: Store,
+    ledger: Arc<Ledger>,
     paths: Arc<Paths>,
     footers: Arc<Footers>,
     data_folders: DataFolders,
 }
 
+/// What a name stands for.
+#[derive(Clone)]
+pub enum Found {
+    Table(Arc<Table>),
+    View(Arc<TableDefinition>),
+}
+
+/// What a listing says of a table or a view.
+pub struct Summary {
+    pub name: String,
+    pub is_view: bool,
+    pub comment: Option<String>,
+}
+
+impl Summary {
+    pub fn of(table: &TableDefinition) -> Self {
+        Self { name: table.name.table.clone(), is_view: table.is_view(), comment: table.comment.clone() }
+    }
+}
+
 impl Catalog {
-    pub fn new(store: Store, paths: Arc<Paths>) -> Self {
-        let footers = Arc::new(Footers::new());
-        Self { store, data_folders: DataFolders::new(paths.clone(), footers.clone()), paths, footers }
+    /// Clears the leftovers of writes that a crash cut short.
+    pub async fn open(store: Store, paths: Arc<Paths>) -> Result<Self> {
+        warehouse::check_version(paths.warehouse())?;
+        let (footers, ledger) = (Arc::new(Footers::new()), Ledger::open(store.clone(), paths.warehouse()).await?);
+        Ok(Self { store, ledger, data_folders: DataFolders::new(paths.clone(), footers.clone()), paths, footers })
     }
 
     /// Sorted by name.
@@ -63,60 +94,60 @@ impl Catalog {
         self.store.database(&name).await?.ok_or_else(|| database_not_found(&name))?.try_into()
     }
 
-    /// The database's folder in the warehouse, as Hive lays it out. It need not exist.
-    pub fn database_location(&self, name: &str) -> PathBuf {
-        match name.to_lowercase().as_str() {
-            DEFAULT_DATABASE => self.paths.warehouse().to_owned(),
-            name => self.paths.warehouse().join(format!("{name}.db")),
-        }
-    }
-
-    pub async fn create_database(&self, mut database: Database, if_not_exists: bool) -> Result<()> {
-        check_name(&database.name)?;
-        database.name.make_ascii_lowercase();
-        if database.name == "global_temp" {
-            bail!(InvalidStatement, "The name global_temp is reserved. Choose another name for the database.");
-        }
-        if !self.store.insert_database(&(&database).into()).await? && !if_not_exists {
-            bail!(DatabaseExists, "The database {} already exists. Add IF NOT EXISTS to allow that.", database.name);
-        }
-        Ok(())
-    }
-
-    /// With `cascade` its tables are dropped too. Their files stay.
-    pub async fn drop_database(&self, name: &str, if_exists: bool, cascade: bool) -> Result<()> {
-        let name = name.to_lowercase();
-        if name == DEFAULT_DATABASE {
-            bail!(Unsupported, "The database default cannot be dropped.");
-        }
-        if !self.store.delete_database(&name, cascade).await? && !if_exists {
-            return Err(database_not_found(&name));
-        }
-        Ok(())
-    }
-
-    /// Sorted. Opens no data file, so a table that cannot be read is listed too.
-    pub async fn table_names(&self, database: &str) -> Result<Vec<String>> {
+    /// Sorted by name. Opens no data file, so a table that cannot be read is listed too.
+    pub async fn summaries(&self, database: &str) -> Result<Vec<Summary>> {
         let database = self.database(database).await?.name;
-        let mut names = self.store.table_names(&database).await?;
+        let stored = self.store.table_names(&database).await?.into_iter();
+        let mut summaries =
+            Vec::from_iter(stored.map(|(name, kind, comment)| Summary { name, is_view: kind == "view", comment }));
         if database == DEFAULT_DATABASE {
-            names.extend(self.data_folders.table_names().await?);
-            names.sort_unstable();
-            names.dedup();
+            let found = self.data_folders.table_names().await?;
+            summaries.extend(found.map(|name| Summary { name, is_view: false, comment: None }));
+            summaries.sort_by(|left, right| left.name.cmp(&right.name));
+            summaries.dedup_by(|later, first| later.name == first.name);
         }
-        Ok(names)
+        Ok(summaries)
     }
 
-    /// The table as its files are now.
-    pub async fn table(&self, name: &TableName) -> Result<Arc<Table>> {
-        match (self.store.table(&name.database, &name.table).await?, &self.data_folders.find(name).await?[..]) {
+    /// Sorted by name.
+    pub async fn stored_definitions(&self, database: &str) -> Result<Vec<TableDefinition>> {
+        self.store.tables(&database.to_lowercase()).await?.iter().map(|record| self.definition_of(record)).collect()
+    }
+
+    async fn stored_definition(&self, name: &TableName) -> Result<Option<TableDefinition>> {
+        self.store.table(&name.database, &name.table).await?.map(|record| self.definition_of(&record)).transpose()
+    }
+
+    /// That of a stored table is had without a look at its files.
+    pub async fn definition(&self, name: &TableName) -> Result<TableDefinition> {
+        match self.stored_definition(name).await? {
+            Some(definition) => Ok(definition),
+            None => Ok(self.table(name).await?.definition().clone()),
+        }
+    }
+
+    /// A table comes as its files are now, whatever is committed later.
+    pub async fn find(&self, name: &TableName) -> Result<Found> {
+        let still = self.ledger.hold_still().await;
+        let stored = self.stored_definition(name).await?.map(|definition| {
+            let folder =
+                Some(&definition).filter(|it| !it.is_view()).map(|it| self.paths.real(Path::new(&it.location)));
+            (definition, folder.map(|folder| Ok(self.ledger.pin(&folder?))))
+        });
+        drop(still);
+        match (stored, &self.data_folders.find(name).await?[..]) {
             (None, []) => Err(Error::table_not_found(&name.to_string())),
-            (None, [entry]) => self.data_folders.table(name, entry).await,
-            (Some(record), []) => {
-                let definition = TableDefinition::try_from(&*record)?;
+            (None, [entry]) => self.data_folders.table(name, entry, &self.ledger).await.map(Found::Table),
+            (Some((view, None)), []) => Ok(Found::View(Arc::new(view))),
+            (Some((definition, Some(pin))), []) => {
                 let reader = Reader::for_definition(&definition, &self.footers)?;
-                let listing = self.list(&definition).await;
-                Ok(Arc::new(Table::new(definition, reader, listing, Vec::new())))
+                let files = match &pin {
+                    Ok(pin) if definition.partition_columns.is_empty() => {
+                        Files::Listed(self.list(&definition, &pin.snapshot).await.map(Arc::new))
+                    }
+                    _ => Files::Unlisted(self.paths.clone()),
+                };
+                Ok(Found::Table(Table::new(Described::new(definition, reader, Vec::new()), files, pin)))
             }
             (Some(_), [entry, ..]) => {
                 bail!(AmbiguousName, "{name} names both a created table and {entry}. Drop the one or rename the other.")
@@ -127,72 +158,38 @@ impl Catalog {
         }
     }
 
+    pub async fn table(&self, name: &TableName) -> Result<Arc<Table>> {
+        match self.find(name).await? {
+            Found::Table(table) => Ok(table),
+            Found::View(_) => bail!(InvalidStatement, "{name} is a view, and this statement needs a table."),
+        }
+    }
+
     /// The table that a file or a folder holds, read with no options. A relative path is under the warehouse.
     pub async fn files(&self, format: Format, location: &str) -> Result<Arc<Table>> {
-        let location = paths::parse_location(location, self.paths.warehouse())?.to_string_lossy().into_owned();
+        let path = paths::parse_location(location, self.paths.warehouse())?;
+        let (pin, location) = (self.ledger.pin(&self.paths.resolve(&path)?), path.to_string_lossy().into_owned());
         let name = TableName { database: format.name().to_owned(), table: location.clone() };
         let mut definition = TableDefinition::new(name, format, location);
         let mut reader = Reader::for_definition(&definition, &self.footers)?;
-        let listing = self.list(&definition).await?;
+        let listing = self.list(&definition, &pin.snapshot).await?;
+        listing.check_format(format)?;
         let notes = reader.complete(&mut definition, &listing.files).await?;
-        Ok(Arc::new(Table::new(definition, reader, Ok(listing), notes)))
+        Ok(Table::new(Described::new(definition, reader, notes), Files::Listed(Ok(Arc::new(listing))), Ok(pin)))
     }
 
-    /// Stores a table over existing files. What the definition leaves open is read from them, once.
-    pub async fn create_table(&self, mut definition: TableDefinition, if_not_exists: bool) -> Result<()> {
-        let name = definition.name.clone();
-        check_name(&name.table)?;
-        self.database(&name.database).await?;
-        let taken = self.store.table(&name.database, &name.table).await?.is_some()
-            || !self.data_folders.find(&name).await?.is_empty();
-        if !taken {
-            let location = paths::parse_location(&definition.location, &self.database_location(&name.database))?;
-            definition.location = location.to_string_lossy().into_owned();
-            let mut reader = Reader::for_definition(&definition, &self.footers)?;
-            let listing = self.list(&definition).await?;
-            reader.complete(&mut definition, &listing.files).await?;
-            if self.store.insert_table(&(&definition).try_into()?).await? {
-                return Ok(());
-            }
-        }
-        if !if_not_exists {
-            bail!(TableExists, "The table {name} already exists. Choose another name, or add IF NOT EXISTS.");
-        }
-        Ok(())
+    /// Makes an external table's location absolute, and returns it.
+    fn locate(&self, table: &mut TableDefinition) -> Result<PathBuf> {
+        let location = paths::parse_location(&table.location, &self.database_location(&table.name.database))?;
+        table.location = location.to_string_lossy().into_owned();
+        Ok(location)
     }
 
-    /// Forgets a stored table. Its files stay.
-    pub async fn drop_table(&self, name: &TableName, if_exists: bool) -> Result<()> {
-        if self.store.delete_table(&name.database, &name.table).await? {
-            return Ok(());
-        }
-        match self.data_folders.find(name).await?.first() {
-            Some(entry) => bail!(NotAllowed, "The table {name} is read-only: it is {entry}, in a data folder."),
-            None if if_exists => Ok(()),
-            None => Err(Error::table_not_found(&name.to_string())),
-        }
-    }
-
-    /// The location is checked at each use, since links and the server's data folders can change.
-    async fn list(&self, definition: &TableDefinition) -> Result<Listing> {
-        let root = self.paths.resolve(Path::new(&definition.location))?;
-        let recursive = options::flag(definition, "recursiveFileLookup")?.unwrap_or(false);
-        let listing = Listing::of(&self.paths, &root, recursive).await?;
-        listing.check_format(definition.format)?;
-        Ok(listing)
+    async fn list(&self, table: &TableDefinition, snapshot: &Snapshot) -> Result<Listing> {
+        table::list(table, Walk::new(&self.paths, snapshot)).await
     }
 }
 
 fn database_not_found(name: &str) -> Error {
     ErrorKind::DatabaseNotFound.error(format!("Database '{name}' not found. SHOW DATABASES lists the databases."))
-}
-
-fn check_name(name: &str) -> Result<()> {
-    if !(1..=128).contains(&name.len()) || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
-        bail!(
-            InvalidStatement,
-            "`{name}` is not a valid name for a table or database. Use 1 to 128 letters, digits and _."
-        );
-    }
-    Ok(())
 }

@@ -5,7 +5,7 @@ use crate::error::{Result, bail};
 
 /// The options that are honoured, or that cannot change what is read.
 fn known(format: Format) -> impl Iterator<Item = &'static str> {
-    let common = "path recursiveFileLookup mergeSchema compression serialization.format";
+    let common = "path recursiveFileLookup mergeSchema compression serialization.format partitionOverwriteMode";
     let text = "mode multiLine dateFormat timestampFormat timestampNTZFormat timeZone encoding charset samplingRatio";
     let own = match format {
         Format::Parquet => "",

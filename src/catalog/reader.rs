@@ -60,15 +60,7 @@ impl Reader {
                 );
             }
         }
-        let mut names = HashSet::new();
-        if let Some(repeated) = table.columns.iter().find(|column| !names.insert(column.name.to_lowercase())) {
-            bail!(
-                ColumnExists,
-                "The table {} has the column {} twice, ignoring case. Rename one.",
-                table.name,
-                repeated.name
-            );
-        }
+        check_distinct(table)?;
 
         // Where a file repeats a partition column, the folder's value counts.
         table.columns.retain(|column| columns::find(&partition_fields, &column.name).is_none());
@@ -86,6 +78,14 @@ impl Reader {
             Self::Text(reader) => Arc::make_mut(reader).infer(files),
         }
     }
+}
+
+pub fn check_distinct(table: &TableDefinition) -> Result<()> {
+    let mut names = HashSet::new();
+    if let Some(repeated) = table.columns.iter().find(|column| !names.insert(column.name.to_lowercase())) {
+        bail!(ColumnExists, "{} would have the column {} twice, ignoring case. Rename one.", table.name, repeated.name);
+    }
+    Ok(())
 }
 
 /// A declaration, where there is one, gives a partition column its spelling and type.

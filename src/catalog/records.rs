@@ -1,14 +1,17 @@
 //! Definitions as the store keeps them. Column types are written in Spark's JSON form, which outlives Arrow's versions.
 
+use std::path::Path;
+
 use datafusion::arrow::datatypes::DataType;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::columns;
-use super::definition::{Column, Database, Format, TableDefinition, TableName};
+use super::definition::{Column, Database, Format, Kind, TableDefinition, TableName, View};
+use super::{Catalog, columns};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::store::{DatabaseRecord, TableRecord};
-use crate::values::types::{self, array_of, map_of};
+use crate::values::types::{self, Length, array_of, map_of};
 
 impl From<&Database> for DatabaseRecord {
     fn from(database: &Database) -> Self {
@@ -34,38 +37,62 @@ impl TryFrom<DatabaseRecord> for Database {
     }
 }
 
-impl TryFrom<&TableDefinition> for TableRecord {
-    type Error = Error;
+/// The column `details` of a table's record.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Details {
+    is_hive: bool,
+    dropped_partitions: Vec<String>,
+    view: Option<View>,
+}
 
-    fn try_from(table: &TableDefinition) -> Result<Self> {
-        let columns = table.columns.iter().map(|column| (&column.name, &column.data_type, column.comment.as_ref()));
-        Ok(Self {
+/// Spark's key for the declared type of a CHAR or VARCHAR column.
+const LENGTH_KEY: &str = "__CHAR_VARCHAR_TYPE_STRING";
+
+impl Catalog {
+    pub(super) fn record(&self, table: &TableDefinition) -> Result<TableRecord> {
+        let (kind, location, view) = match &table.kind {
+            Kind::View(view) => ("view", String::new(), Some(view.clone())),
+            Kind::Managed => ("managed", self.ledger.stored(Path::new(&table.location)), None),
+            Kind::External => ("external", self.ledger.stored(Path::new(&table.location)), None),
+        };
+        let details = Details { is_hive: table.is_hive, dropped_partitions: table.dropped_partitions.clone(), view };
+        Ok(TableRecord {
+            id: table.id,
             database_name: table.name.database.clone(),
             name: table.name.table.clone(),
+            kind: kind.into(),
             owner: table.owner.clone(),
             comment: table.comment.clone(),
             format: table.format.name().to_owned(),
-            location: table.location.clone(),
-            columns: struct_to_json(columns)?.to_string(),
+            location,
+            columns: struct_to_json(&table.columns)?.to_string(),
             partition_columns: json!(table.partition_columns).to_string(),
             options: json!(table.options).to_string(),
             properties: json!(table.properties).to_string(),
+            details: json!(details).to_string(),
         })
     }
-}
 
-impl TryFrom<&TableRecord> for TableDefinition {
-    type Error = Error;
-
-    fn try_from(record: &TableRecord) -> Result<Self> {
-        Ok(Self {
+    pub(super) fn definition_of(&self, record: &TableRecord) -> Result<TableDefinition> {
+        let Details { is_hive, dropped_partitions, view } = parse(&record.details)?;
+        let kind = match (record.kind.as_str(), view) {
+            ("managed", _) => Kind::Managed,
+            ("external", _) => Kind::External,
+            (_, view) => Kind::View(view.ok_or_else(|| damaged(&record.kind))?),
+        };
+        let format =
+            Format::from_name(&record.format).or((record.format == Format::Text.name()).then_some(Format::Text));
+        Ok(TableDefinition {
+            id: record.id,
             name: TableName::new(&record.database_name, &record.name),
-            format: Format::from_name(&record.format)
-                .or((record.format == Format::Text.name()).then_some(Format::Text))
-                .ok_or_else(|| damaged(&record.format))?,
-            location: record.location.clone(),
+            kind,
+            is_hive,
+            format: format.ok_or_else(|| damaged(&record.format))?,
+            location: self.paths.warehouse().join(&record.location).to_string_lossy().into_owned(),
             columns: struct_from_json(&parse(&record.columns)?).ok_or_else(|| damaged(&record.columns))?,
             partition_columns: parse(&record.partition_columns)?,
+            dropped_partitions,
             options: parse(&record.options)?,
             properties: parse(&record.properties)?,
             comment: record.comment.clone(),
@@ -104,10 +131,11 @@ fn simple_types() -> [(&'static str, DataType); 16] {
     ]
 }
 
-fn struct_to_json<'a>(fields: impl Iterator<Item = (&'a String, &'a DataType, Option<&'a String>)>) -> Result<Value> {
-    let fields = fields.map(|(name, data_type, comment)| {
-        let metadata = comment.map_or(json!({}), |comment| json!({ "comment": comment }));
-        Ok(json!({ "name": name, "type": type_to_json(data_type)?, "nullable": true, "metadata": metadata }))
+fn struct_to_json(columns: &[Column]) -> Result<Value> {
+    let fields = columns.iter().map(|column| {
+        let facts = [("comment", column.comment.clone()), (LENGTH_KEY, column.length.map(|length| length.to_string()))];
+        let metadata = Value::from_iter(facts.into_iter().filter_map(|(key, fact)| Some((key, fact?))));
+        Ok(json!({ "name": column.name, "type": type_to_json(&column.data_type)?, "nullable": true, "metadata": metadata }))
     });
     Ok(json!({ "type": "struct", "fields": fields.collect::<Result<Vec<_>>>()? }))
 }
@@ -123,7 +151,9 @@ fn type_to_json(data_type: &DataType) -> Result<Value> {
             let (key, value) = (type_to_json(key)?, type_to_json(value)?);
             json!({ "type": "map", "keyType": key, "valueType": value, "valueContainsNull": true })
         }
-        DataType::Struct(fields) => struct_to_json(fields.iter().map(|field| (field.name(), field.data_type(), None)))?,
+        DataType::Struct(fields) => struct_to_json(&Vec::from_iter(
+            fields.iter().map(|field| Column::new(field.name(), field.data_type().clone())),
+        ))?,
         // Compared by Spark's name, under which the layouts of one type meet.
         _ => match simple_types().iter().find(|(_, simple)| types::type_name(simple) == types::type_name(data_type)) {
             Some((name, _)) => json!(name),
@@ -137,6 +167,10 @@ fn struct_from_json(json: &Value) -> Option<Vec<Column>> {
         Some(Column {
             name: field["name"].as_str()?.to_owned(),
             data_type: type_from_json(&field["type"])?,
+            length: field["metadata"][LENGTH_KEY].as_str().and_then(|declared| {
+                let (name, characters) = declared.strip_suffix(')')?.split_once('(')?;
+                Some(Length { characters: characters.parse().ok()?, is_fixed: name == "char" })
+            }),
             comment: field["metadata"]["comment"].as_str().map(str::to_owned),
         })
     };

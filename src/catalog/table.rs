@@ -1,5 +1,7 @@
-//! A table as DataFusion sees it: a schema, and a plain file scan over one listing.
+//! A table as DataFusion sees it: a schema, and a plain file scan over the files that one snapshot sees.
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -14,59 +16,86 @@ use datafusion::error::Result as DataFusionResult;
 use datafusion::logical_expr::{Expr, TableProviderFilterPushDown};
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::empty::EmptyExec;
+use tracing::warn;
 
 use super::definition::TableDefinition;
-use super::listing::Listing;
+use super::ledger::Pin;
+use super::listing::{Folder, Listing, Walk, folder_of};
 use super::reader::Reader;
-use super::{columns, partitions};
+use super::{columns, options, partitions};
 use crate::error::Result;
+use crate::paths::Paths;
 use crate::values::TimeZone;
 
 #[derive(Debug)]
 pub struct Table {
-    definition: TableDefinition,
+    described: Arc<Described>,
+    files: Files,
+    /// A failure waits for a scan, so that a table whose files are gone can still be in a view's definition.
+    pin: Result<Pin>,
+}
+
+/// What is known of a table before a statement reads it.
+#[derive(Debug)]
+pub(super) struct Described {
+    pub definition: TableDefinition,
     schema: TableSchema,
     reader: Reader,
-    /// A failure waits for a scan, so that a table whose files are gone can still be described.
-    listing: Result<Listing>,
     notes: Vec<String>,
 }
 
-impl Table {
-    pub(super) fn new(
-        definition: TableDefinition,
-        reader: Reader,
-        listing: Result<Listing>,
-        mut notes: Vec<String>,
-    ) -> Self {
-        let in_files = definition.columns.len().saturating_sub(definition.partition_columns.len());
-        let (file_columns, partition_columns) = definition.columns.split_at(in_files);
-        let schema = TableSchema::builder(Arc::new(Schema::new(columns::to_fields(file_columns))))
-            .with_table_partition_cols(columns::to_fields(partition_columns))
+#[derive(Debug)]
+pub(super) enum Files {
+    Listed(Result<Arc<Listing>>),
+    /// Listed by each scan, which enters only the partitions that it needs.
+    Unlisted(Arc<Paths>),
+}
+
+impl Described {
+    pub fn new(definition: TableDefinition, reader: Reader, notes: Vec<String>) -> Arc<Self> {
+        let schema = TableSchema::builder(Arc::new(Schema::new(columns::to_fields(definition.file_columns()))))
+            .with_table_partition_cols(columns::to_fields(definition.key_columns()))
             .build();
-        notes.extend(listing.iter().filter_map(Listing::note));
-        Self { definition, schema, reader, listing, notes }
+        Arc::new(Self { definition, schema, reader, notes })
+    }
+}
+
+impl Table {
+    pub(super) fn new(described: Arc<Described>, files: Files, pin: Result<Pin>) -> Arc<Self> {
+        Arc::new(Self { described, files, pin })
     }
 
     /// With its columns filled in.
     pub fn definition(&self) -> &TableDefinition {
-        &self.definition
+        &self.described.definition
     }
 
     /// What the user should be told about how the files were read, a sentence or two each.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
+    pub fn notes(&self) -> Vec<String> {
+        self.described.notes.iter().cloned().chain(self.listing().and_then(Listing::note)).collect()
     }
 
-    pub(super) fn listing(&self) -> Option<&Listing> {
-        self.listing.as_ref().ok()
+    fn listing(&self) -> Option<&Listing> {
+        if let Files::Listed(Ok(listing)) = &self.files { Some(listing) } else { None }
     }
+}
+
+/// The location is checked at each use, since links and the server's folders can change.
+pub(super) async fn list(table: &TableDefinition, walk: Walk<'_>) -> Result<Listing> {
+    let root = walk.paths.resolve(Path::new(&table.location))?;
+    let dropped = HashSet::<_>::from_iter(&table.dropped_partitions);
+    let choose = |folders: &mut Vec<Folder>| {
+        folders.retain(|(_, partition)| dropped.is_empty() || !dropped.contains(&folder_of(partition)));
+        (walk.choose)(folders);
+    };
+    let is_recursive = options::flag(table, "recursiveFileLookup")?.unwrap_or(false);
+    Walk { is_recursive, choose: &choose, ..walk }.list(&root).await
 }
 
 #[async_trait]
 impl TableProvider for Table {
     fn schema(&self) -> SchemaRef {
-        self.schema.table_schema().clone()
+        self.described.schema.table_schema().clone()
     }
 
     fn table_type(&self) -> TableType {
@@ -81,10 +110,11 @@ impl TableProvider for Table {
 
     /// Other filters reach the Parquet reader later, when the physical optimizer pushes them down.
     fn supports_filters_pushdown(&self, filters: &[&Expr]) -> DataFusionResult<Vec<TableProviderFilterPushDown>> {
-        let support = |filter: &&Expr| match partitions::can_decide(filter, self.schema.table_partition_cols()) {
-            true => TableProviderFilterPushDown::Exact,
-            false => TableProviderFilterPushDown::Unsupported,
-        };
+        let support =
+            |filter: &&Expr| match partitions::can_decide(filter, self.described.schema.table_partition_cols()) {
+                true => TableProviderFilterPushDown::Exact,
+                false => TableProviderFilterPushDown::Unsupported,
+            };
         Ok(filters.iter().map(support).collect())
     }
 
@@ -95,12 +125,24 @@ impl TableProvider for Table {
         filters: &[Expr],
         limit: Option<usize>,
     ) -> DataFusionResult<Arc<dyn ExecutionPlan>> {
-        let listing = self.listing.as_ref().map_err(Clone::clone)?;
+        let (Described { definition, schema, reader, .. }, pin) =
+            (&*self.described, self.pin.as_ref().map_err(Clone::clone)?);
         let zone = session.config_options().execution.time_zone.as_deref().map_or(Ok(TimeZone::UTC), str::parse)?;
-        let files = partitions::select(session, &listing.files, self.schema.table_partition_cols(), filters, zone)?;
-        let scan = match &self.reader {
-            Reader::Parquet(reader) => reader.scan(session, &self.schema, files, limit).await?,
-            Reader::Text(reader) => reader.scan(session, &self.schema, files, zone),
+        let keys = schema.table_partition_cols();
+        let listing = match &self.files {
+            Files::Listed(listing) => listing.clone()?,
+            Files::Unlisted(paths) => {
+                let choose = |folders: &mut Vec<Folder>| partitions::prune(session, folders, keys, filters, zone);
+                let listing = list(definition, Walk { choose: &choose, ..Walk::new(paths, &pin.snapshot) }).await?;
+                listing.note().inspect(|note| warn!("{note}"));
+                Arc::new(listing)
+            }
+        };
+        listing.check_format(definition.format)?;
+        let files = partitions::select(session, &listing.files, keys, filters, zone)?;
+        let scan = match reader {
+            Reader::Parquet(reader) => reader.scan(session, schema, files, limit).await?,
+            Reader::Text(reader) => reader.scan(session, schema, files, zone),
         };
         let scan = scan.with_projection_indices(projection.cloned())?.with_limit(limit).build();
         if scan.file_groups.is_empty() {

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use datafusion::arrow::array::RecordBatch;
 use datafusion::execution::{SendableRecordBatchStream, TaskContext};
+use datafusion::logical_expr::LogicalPlan;
+use datafusion::physical_plan::ExecutionPlanProperties;
 use datafusion::physical_plan::coalesce_partitions::CoalescePartitionsExec;
-use datafusion::physical_plan::{ExecutionPlan, ExecutionPlanProperties};
 use futures::TryStreamExt;
 use parking_lot::Mutex;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -16,7 +17,7 @@ use super::meter::Meter;
 use super::sampler::Sampler;
 use super::scan::{Scan, TableNames};
 use super::shape::{Node, attach_probes};
-use super::{guess, scan};
+use super::{Plan, guess, scan};
 use crate::error::Result;
 use crate::progress::events::{JobEvent, JobEvents, JobId, OperatorKind, Sample};
 
@@ -40,12 +41,14 @@ pub struct Job {
     stream: SendableRecordBatchStream,
     watched: Arc<Watched>,
     _stop: DropGuard,
+    /// Its tables keep their files on disk for as long as the job may read them.
+    _tables: LogicalPlan,
 }
 
 impl Job {
     pub(super) fn start(
         launch: Launch,
-        mut plan: Arc<dyn ExecutionPlan>,
+        Plan { logical, physical: mut plan, .. }: Plan,
         context: Arc<TaskContext>,
         sampler: &Sampler,
     ) -> Result<Self> {
@@ -59,7 +62,7 @@ impl Job {
         let watched = Arc::new(Watched { id, events, pool, nodes: probed.nodes, started: Instant::now(), sampling });
         sampler.watch(&watched);
         let stream = probed.root.execute(0, context).inspect_err(|_| watched.end(false))?;
-        Ok(Self { stream, watched, _stop: stop.drop_guard() })
+        Ok(Self { stream, watched, _stop: stop.drop_guard(), _tables: logical })
     }
 
     /// The next batch. `None` and an error both end the job, and its last event is posted before they return.

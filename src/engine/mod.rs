@@ -13,6 +13,7 @@ mod probe;
 mod sampler;
 mod scan;
 mod shape;
+mod sink;
 #[cfg(test)]
 mod tests;
 
@@ -33,6 +34,8 @@ pub use self::job::Job;
 use self::memory::{SharedMemory, StatementPool};
 use self::sampler::Sampler;
 use self::scan::TableNames;
+use self::sink::Sink;
+use crate::catalog::Write;
 use crate::error::Result;
 use crate::progress::events::{JobEvents, JobId};
 use crate::settings::Bytes;
@@ -105,7 +108,7 @@ impl Engine {
             pool,
             stop: stop.child_token(),
         };
-        Job::start(launch, plan.physical, context, &self.sampler)
+        Job::start(launch, plan, context, &self.sampler)
     }
 
     /// Runs a plan with no probes and no events: the baseline for what watching a job costs and changes.
@@ -122,6 +125,11 @@ impl Engine {
 }
 
 impl Plan {
+    /// The plan that writes this one's rows. It gives rows without columns, one for each that it wrote.
+    pub fn writing(self, write: Arc<Write>) -> Self {
+        Self { physical: Arc::new(Sink::new(self.physical, write)), ..self }
+    }
+
     pub fn schema(&self) -> SchemaRef {
         self.physical.schema()
     }

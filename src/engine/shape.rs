@@ -25,6 +25,7 @@ use super::job::Launch;
 use super::meter::Meter;
 use super::probe::{Probe, StageReporter};
 use super::scan;
+use super::sink::Sink;
 use crate::progress::events::{JobPlan, JoinKeeps, Operator, OperatorKind, Stage};
 
 /// One operator, as the sampler reads it.
@@ -121,6 +122,7 @@ fn title(kind: OperatorKind) -> (u8, &'static str) {
     match kind {
         OperatorKind::Unbounded => (0, "recursion"),
         OperatorKind::Scan(_) => (1, "scan"),
+        OperatorKind::Write => (2, "write"),
         OperatorKind::Window { .. } => (2, "window"),
         OperatorKind::Join { .. } => (3, "join"),
         OperatorKind::Aggregate { .. } => (4, "aggregate"),
@@ -156,6 +158,8 @@ fn kind(node: &Arc<dyn ExecutionPlan>) -> OperatorKind {
         join(false, JoinType::Inner)
     } else if node.is::<ProjectionExec>() || node.is::<UnnestExec>() {
         OperatorKind::Project
+    } else if node.is::<Sink>() {
+        OperatorKind::Write
     } else if node.is::<FilterExec>() {
         OperatorKind::Filter
     } else if node.is::<CoalescePartitionsExec>() {

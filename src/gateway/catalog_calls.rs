@@ -8,9 +8,8 @@ use super::Pattern;
 use super::answer::{self, Cell, cell};
 use super::commands::Reader;
 use super::jdbc_types::{self, JdbcType};
-use crate::catalog::Column;
+use crate::catalog::{Column, Summary, TableName};
 use crate::error::Result;
-use crate::sql::command::Name;
 use crate::sql::{self, CATALOG};
 use crate::values::types::type_name;
 
@@ -81,18 +80,30 @@ impl Reader<'_> {
             }
             CatalogCall::TableTypes => answer::column("TABLE_TYPE", ["TABLE", "VIEW"]),
             CatalogCall::Tables { schemas, tables, types } => {
-                let rows = self.relations(&schemas, &tables).await?.into_iter().filter_map(|name| {
-                    let kind = if name.database.is_some() { "TABLE" } else { "VIEW" };
+                let mut listed = Vec::new();
+                for database in self.databases(&schemas).await? {
+                    listed.push((self.tables(&database, &tables).await?, database));
+                }
+                // As in Spark, temporary views belong to every schema.
+                listed.push((self.temporary_views(&tables).map(Summary::of).collect(), String::new()));
+                let summaries =
+                    listed.iter().flat_map(|(summaries, database)| summaries.iter().map(move |it| (database, it)));
+                let rows = summaries.filter_map(|(database, Summary { name, is_view, comment })| {
+                    let kind = if *is_view { "VIEW" } else { "TABLE" };
                     let is_wanted = types.is_empty() || types.iter().any(|wanted| wanted.eq_ignore_ascii_case(kind));
-                    is_wanted.then(|| [full_name(&name), vec![cell(kind), cell("")]].concat())
+                    let remarks = comment.as_deref().unwrap_or_default();
+                    is_wanted.then(|| [CATALOG, database, name, kind, remarks].map(cell).into())
                 });
                 answer::table(TABLES, rows)
             }
             CatalogCall::Columns { schemas, tables, columns } => {
-                let relations = self.readable(self.relations(&schemas, &tables).await?).await;
-                let rows = relations.iter().flat_map(|(name, relation)| {
-                    let wanted = relation.columns.iter().zip(1..).filter(|(column, _)| columns.matches(&column.name));
-                    wanted.map(|(column, position)| [full_name(name), column_row(column, position)].concat())
+                let mut definitions = Vec::new();
+                for database in self.databases(&schemas).await? {
+                    definitions.extend(self.definitions(&database, &tables).await?);
+                }
+                let rows = definitions.iter().chain(self.temporary_views(&tables)).flat_map(|table| {
+                    let wanted = table.columns.iter().zip(1..).filter(|(column, _)| columns.matches(&column.name));
+                    wanted.map(|(column, position)| column_row(&table.name, column, position))
                 });
                 answer::table(COLUMNS, rows)
             }
@@ -109,24 +120,9 @@ impl Reader<'_> {
             CatalogCall::CrossReference => answer::table(CROSS_REFERENCE, []),
         })
     }
-
-    /// The tables by schema and name, then the temporary views, which as in Spark belong to every schema.
-    async fn relations(&self, schemas: &Pattern, tables: &Pattern) -> Result<Vec<Name>> {
-        let mut names = Vec::new();
-        for database in self.databases(schemas).await? {
-            names.extend(self.tables(&database, tables).await?);
-        }
-        names.extend(self.temporary_views(tables));
-        Ok(names)
-    }
 }
 
-fn full_name(name: &Name) -> Vec<Cell> {
-    vec![cell(CATALOG), cell(name.database.as_deref().unwrap_or_default()), cell(&name.name)]
-}
-
-/// From `COLUMN_NAME` on.
-fn column_row(column: &Column, position: usize) -> Vec<Cell> {
+fn column_row(table: &TableName, column: &Column, position: usize) -> Vec<Cell> {
     let jdbc = JdbcType::of(&column.data_type);
     let type_name = type_name(&column.data_type);
     // The names of a struct's fields keep their case.
@@ -135,7 +131,7 @@ fn column_row(column: &Column, position: usize) -> Vec<Cell> {
     let kind = [cell(&column.name), cell(jdbc.code), cell(outer.to_uppercase() + inner), size, None, digits, radix];
     let remarks = [cell(1), cell(column.comment.as_deref().unwrap_or_default()), None, None, None, None];
     let rest = [cell(position), cell("YES"), None, None, None, None, cell("NO")];
-    kind.into_iter().chain(remarks).chain(rest).collect()
+    [CATALOG, &table.database, &table.table].map(cell).into_iter().chain(kind).chain(remarks).chain(rest).collect()
 }
 
 fn type_row(jdbc: &JdbcType) -> Vec<Cell> {

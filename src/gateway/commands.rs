@@ -1,4 +1,4 @@
-//! Carries out the statements that are not queries. They wait in no queue and start no job.
+//! Carries out the statements that are not queries. Only a write waits in the queue and starts a job.
 
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
@@ -11,12 +11,12 @@ use super::answer::{self, cell};
 use super::execution::Prepared;
 use super::session::Context;
 use super::{Gateway, Session};
-use crate::catalog::{Catalog, Database, TableDefinition, TableName};
+use crate::catalog::{Catalog, IfExists, TableDefinition, TableName};
 use crate::engine::Plan;
-use crate::error::{Error, ErrorKind, Result, bail};
+use crate::error::{Result, bail};
 use crate::settings::{Settings, mask_value};
+use crate::sql;
 use crate::sql::command::{Command, Explain, Name};
-use crate::sql::{self, View};
 
 /// The gateway as one statement of one session sees it.
 pub(super) struct Reader<'a> {
@@ -53,11 +53,11 @@ impl Reader<'_> {
     }
 
     pub fn table_name(&self, name: &Name) -> TableName {
-        TableName::new(name.database.as_deref().unwrap_or(&self.context.database), &name.name)
+        name.in_database(&self.context.database)
     }
 
     /// A temporary view hides a table of its name, unless the name has a database.
-    pub fn temporary_view(&self, name: &Name) -> Option<&View> {
+    pub fn temporary_view(&self, name: &Name) -> Option<&TableDefinition> {
         self.context.temporary_views.get(&name.name.to_lowercase()).filter(|_| name.database.is_none()).map(Arc::as_ref)
     }
 
@@ -69,7 +69,8 @@ impl Reader<'_> {
                 self.session.change(|context| context.database = database);
                 None
             }
-            Command::UseCatalog => None,
+            Command::Nothing(None) => None,
+            Command::Nothing(Some(name)) => self.definition(&name).await.map(|_| None)?,
             Command::Set { key, value } => {
                 self.session.change(|context| context.settings.set(&key, &value))?;
                 Some(setting_rows([(key.as_str(), value.as_str())]))
@@ -99,28 +100,12 @@ impl Reader<'_> {
                 Some(answer::plan(format!("{logical}== Physical Plan ==\n{}", plan.physical_text())))
             }
             Command::Kill(id) => done(self.kill(&id)?),
-            Command::CreateTemporaryView { name, view, replace } => done(self.create_view(&name, view, replace)?),
-            Command::DropView { name, if_exists } => done(self.drop_view(&name, if_exists).await?),
-            Command::CreateDatabase { database, if_not_exists } => {
-                let database = Database { owner: self.session.user().to_owned(), ..database };
-                done(self.catalog().create_database(database, if_not_exists).await?)
+            Command::CreateTemporaryView(view, if_exists) => done(self.create_temporary_view(*view, if_exists)?),
+            Command::Change(change) => return Ok(Prepared::Change(change, Box::new(self.context.clone()))),
+            Command::CreateTableAs(table, if_exists, rows) => {
+                return self.create_table_as(*table, if_exists, &rows).await;
             }
-            Command::DropDatabase { name, if_exists, cascade } => {
-                done(self.catalog().drop_database(&name, if_exists, cascade).await?)
-            }
-            Command::CreateTable { definition, if_not_exists } => {
-                let definition = TableDefinition { owner: self.session.user().to_owned(), ..definition };
-                done(self.catalog().create_table(definition, if_not_exists).await?)
-            }
-            Command::DropTable { name, .. } if self.temporary_view(&name).is_some() => {
-                done(self.drop_view(&name, false).await?)
-            }
-            Command::DropTable { name, if_exists } => done(
-                self.catalog()
-                    .drop_table(&self.table_name(&name), if_exists)
-                    .await
-                    .map_err(|error| name.as_sent(error))?,
-            ),
+            Command::Insert(insert) => return self.insert(*insert).await,
         }))
     }
 
@@ -144,10 +129,10 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn create_view(&self, name: &str, view: View, replace: bool) -> Result<()> {
-        self.session.change(|context| match context.temporary_views.entry(name.to_lowercase()) {
-            Entry::Occupied(_) if !replace => {
-                bail!(TableExists, "The temporary view {name} exists. Use CREATE OR REPLACE TEMPORARY VIEW.")
+    pub fn create_temporary_view(&self, view: TableDefinition, if_exists: IfExists) -> Result<()> {
+        self.session.change(|context| match context.temporary_views.entry(view.name.table.clone()) {
+            Entry::Occupied(known) if if_exists != IfExists::Replace => {
+                bail!(TableExists, "The temporary view {} exists. Use CREATE OR REPLACE TEMPORARY VIEW.", known.key())
             }
             entry => {
                 entry.insert_entry(Arc::new(view));
@@ -155,24 +140,8 @@ impl Reader<'_> {
             }
         })
     }
-
-    async fn drop_view(&self, name: &Name, if_exists: bool) -> Result<()> {
-        if self.temporary_view(name).is_some() {
-            self.session.change(|context| context.temporary_views.remove(&name.name.to_lowercase()));
-            return Ok(());
-        }
-        let table = self.table_name(name);
-        match self.catalog().table_names(&table.database).await {
-            Ok(tables) if tables.contains(&table.table) => {
-                bail!(InvalidStatement, "{name} is a table. Use DROP TABLE.")
-            }
-            Err(error) if error.kind() != ErrorKind::DatabaseNotFound => Err(error),
-            _ if if_exists => Ok(()),
-            _ => Err(Error::table_not_found(&name.to_string())),
-        }
-    }
 }
 
-fn setting_rows<'a>(settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> RecordBatch {
+pub(super) fn setting_rows<'a>(settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> RecordBatch {
     answer::table("key, value", settings.into_iter().map(|(key, value)| vec![cell(key), cell(mask_value(key, value))]))
 }

@@ -1,63 +1,85 @@
 //! What there is to say about a table or a view, and the answers to `DESCRIBE`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use datafusion::arrow::array::RecordBatch;
 use tracing::warn;
 
+use super::Pattern;
 use super::answer::{self, Cell, cell};
 use super::commands::Reader;
-use crate::catalog::{Column, TableDefinition};
-use crate::error::{ErrorKind, Result};
+use crate::catalog::{Column, Format, Kind, Partition, TableDefinition, TableName, folder_of};
+use crate::error::{ErrorKind, Result, bail};
 use crate::settings::mask_value;
 use crate::sql::command::{Describe, Name};
-use crate::sql::{self, CATALOG, Query};
-use crate::values::types::type_name;
+use crate::sql::{self, CATALOG, PartitionClause};
+use crate::values::types::same_name;
 
 const COLUMNS: &str = "col_name, data_type, comment";
+/// Up to this many definitions are looked up singly, and more by reading all of the database's.
+const ONE_BY_ONE: usize = 50;
 const FACTS: &str = "info_name, info_value";
 
-/// A table or a temporary view.
-#[derive(Default)]
-pub(super) struct Relation {
-    pub columns: Vec<Column>,
-    partition_columns: Vec<String>,
-    /// In Spark's words, which dbt and Hue look for.
-    pub details: Vec<(&'static str, String)>,
-}
-
 impl Reader<'_> {
-    pub async fn relation(&self, name: &Name) -> Result<Relation> {
-        if let Some(view) = self.temporary_view(name) {
-            let columns = columns_of(sql::plan_view(&name.name, view, &self.sql_context()).await?);
-            let details = vec![("Table", name.name.clone()), ("Type", "VIEW".into())];
-            return Ok(Relation { columns, details, ..Relation::default() });
+    pub async fn definition(&self, name: &Name) -> Result<TableDefinition> {
+        match self.temporary_view(name) {
+            Some(view) => Ok(view.clone()),
+            None => self.catalog().definition(&self.table_name(name)).await.map_err(|error| name.as_sent(error)),
         }
-        let table = self.catalog().table(&self.table_name(name)).await.map_err(|error| name.as_sent(error))?;
-        let TableDefinition { columns, partition_columns, .. } = table.definition().clone();
-        Ok(Relation { columns, partition_columns, details: details(table.definition()) })
     }
 
-    /// For listings, where one broken file must not hide all the other tables. It is listed with no columns.
-    pub async fn readable(&self, names: Vec<Name>) -> Vec<(Name, Relation)> {
-        let mut relations = Vec::with_capacity(names.len());
-        for name in names {
-            let relation = self.relation(&name).await.inspect_err(|error| warn!("Cannot read {name}: {error}"));
-            relations.push((name, relation.unwrap_or_default()));
+    /// The tables and views of a database. One in a data folder that cannot be read comes with no columns.
+    pub async fn definitions(&self, database: &str, pattern: &Pattern) -> Result<Vec<TableDefinition>> {
+        let wanted = self.tables(database, pattern).await?;
+        let mut stored = HashMap::new();
+        if wanted.len() > ONE_BY_ONE {
+            stored.extend(
+                self.catalog().stored_definitions(database).await?.into_iter().map(|it| (it.name.table.clone(), it)),
+            );
         }
-        relations
+        let mut definitions = Vec::with_capacity(wanted.len());
+        for name in wanted.into_iter().map(|summary| TableName::new(database, &summary.name)) {
+            let definition = match stored.remove(&name.table) {
+                Some(definition) => Ok(definition),
+                None => self.catalog().definition(&name).await,
+            };
+            match definition {
+                Ok(definition) => definitions.push(definition),
+                // Dropped since it was listed.
+                Err(error) if error.kind() == ErrorKind::TableNotFound => {}
+                Err(error) => {
+                    warn!("Cannot read {name}: {error}");
+                    definitions.push(TableDefinition::new(name, Format::Parquet, String::new()));
+                }
+            }
+        }
+        Ok(definitions)
+    }
+
+    /// The partitions that have the values of `clause`.
+    pub async fn partitions(&self, table: &TableDefinition, clause: &PartitionClause) -> Result<Vec<Partition>> {
+        if table.partition_columns.is_empty() {
+            bail!(InvalidStatement, "The {} {} has no partition columns.", table.noun(), table.name.table);
+        }
+        let wanted = sql::partition(table, clause, &self.sql_context())?;
+        self.catalog().partitions(table, &[wanted], self.context.settings.options().time_zone).await
     }
 
     pub async fn describe(&self, what: Describe) -> Result<RecordBatch> {
         Ok(match what {
-            Describe::Query(query) => answer::table(COLUMNS, columns_of(query).iter().map(column_row)),
-            Describe::Table { name, extended } => {
-                let relation = self.relation(&name).await?;
-                answer::table(COLUMNS, table_rows(&relation, extended && self.temporary_view(&name).is_none()))
+            Describe::Query(query) => answer::table(COLUMNS, query.columns().iter().map(column_row)),
+            Describe::Table { name, extended, partition } => {
+                let mut table = self.definition(&name).await?;
+                if !partition.is_empty() {
+                    let [found] = &self.partitions(&table, &partition).await?[..] else {
+                        bail!(InvalidStatement, "The PARTITION clause does not name one partition of {name}.");
+                    };
+                    table.location = format!("{}/{}", table.location, folder_of(found));
+                }
+                answer::table(COLUMNS, table_rows(&table, extended && self.temporary_view(&name).is_none()))
             }
             Describe::Column { table, column } => {
-                let found =
-                    self.relation(&table).await?.columns.into_iter().find(|it| it.name.eq_ignore_ascii_case(&column));
+                let found = self.definition(&table).await?.columns.into_iter().find(|it| same_name(&it.name, &column));
                 let found =
                     found.ok_or_else(|| ErrorKind::ColumnNotFound.error(format!("{table} has no column {column}.")))?;
                 let values = column_row(&found).into_iter().map(|value| value.or(cell("NULL")));
@@ -92,45 +114,47 @@ impl Reader<'_> {
     }
 }
 
-fn columns_of(query: Query) -> Vec<Column> {
-    let columns = query.labels.into_iter().zip(query.plan.schema().fields());
-    columns.map(|(name, field)| Column { name, data_type: field.data_type().clone(), comment: None }).collect()
-}
-
 fn column_row(column: &Column) -> Vec<Cell> {
-    vec![cell(&column.name), cell(type_name(&column.data_type)), column.comment.clone()]
+    vec![cell(&column.name), cell(column.type_name()), column.comment.clone()]
 }
 
-fn table_rows(relation: &Relation, extended: bool) -> Vec<Vec<Cell>> {
+fn table_rows(table: &TableDefinition, extended: bool) -> Vec<Vec<Cell>> {
     let text = |first: &str, second: &str, third: &str| vec![cell(first), cell(second), cell(third)];
-    let mut rows: Vec<_> = relation.columns.iter().map(column_row).collect();
-    if !relation.partition_columns.is_empty() {
+    let mut rows: Vec<_> = table.columns.iter().map(column_row).collect();
+    if !table.partition_columns.is_empty() {
         rows.extend([text("# Partition Information", "", ""), text("# col_name", "data_type", "comment")]);
-        rows.extend(
-            relation.columns[relation.columns.len() - relation.partition_columns.len()..].iter().map(column_row),
-        );
+        rows.extend(table.key_columns().iter().map(column_row));
     }
     if extended {
         rows.extend([text("", "", ""), text("# Detailed Table Information", "", "")]);
-        rows.extend(relation.details.iter().map(|(name, value)| text(name, value, "")));
+        rows.extend(details(table).map(|(name, value)| text(name, &value, "")));
     }
     rows
 }
 
-fn details(table: &TableDefinition) -> Vec<(&'static str, String)> {
+/// In Spark's words, which dbt and Hue look for.
+pub(super) fn details(table: &TableDefinition) -> impl Iterator<Item = (&'static str, String)> {
+    let (kind, text) = match &table.kind {
+        Kind::Managed => ("MANAGED", None),
+        Kind::External => ("EXTERNAL", None),
+        Kind::View(view) => ("VIEW", cell(&view.text)),
+    };
+    let of_files = |fact: String| Some(fact).filter(|_| !table.is_view());
+    let given = |fact: &str| cell(fact).filter(|fact| !fact.is_empty());
     let details = [
-        ("Catalog", cell(CATALOG)),
-        ("Database", cell(&table.name.database)),
+        ("Catalog", given(&table.name.database).and(cell(CATALOG))),
+        ("Database", given(&table.name.database)),
         ("Table", cell(&table.name.table)),
-        ("Owner", cell(&table.owner).filter(|owner| !owner.is_empty())),
-        ("Type", cell("EXTERNAL")),
-        ("Provider", cell(table.format.name())),
+        ("Owner", given(&table.owner)),
+        ("Type", cell(kind)),
+        ("Provider", of_files(if table.is_hive { "hive" } else { table.format.name() }.into())),
         ("Comment", table.comment.clone()),
+        ("View Text", text),
         ("Table Properties", listed(&table.properties)),
-        ("Location", cell(&table.location)),
+        ("Location", of_files(format!("file:{}", table.location))),
         ("Storage Properties", listed(&table.options)),
     ];
-    details.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    details.into_iter().filter_map(|(name, value)| Some((name, value?)))
 }
 
 /// `[a=1, b=2]`, or `None` if there are none.

@@ -16,12 +16,14 @@ use tracing::{Instrument, info};
 use super::operation::Order;
 use super::session::Context;
 use super::{CatalogCall, Gateway, Handle, Operation, Session, State, Submission, answer};
+use crate::catalog::Request;
 use crate::engine::{Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ids::SessionId;
 use crate::progress::events::JobId;
 use crate::progress::phrases;
 use crate::settings::mask_statement;
+use crate::sql::command::Change;
 use crate::sql::{self, Statement};
 
 /// Planning never yields, so a longer statement hands its thread's other work to a new thread meanwhile.
@@ -42,6 +44,9 @@ pub(super) enum Prepared {
     Query(Box<Plan>, Vec<String>),
     /// Run the query, and answer with the figures of its stages.
     Analyze(Box<Plan>),
+    /// Change the catalog, as the statement saw its session.
+    Change(Box<Change>, Box<Context>),
+    Write(Box<Plan>, Box<Request>),
 }
 
 impl Gateway {
@@ -145,6 +150,16 @@ impl Gateway {
                 rows.map_or(Ok(()), |rows| operation.results().push(rows))?;
                 Ok(None)
             }
+            Prepared::Change(change, context) => {
+                operation.stop_interruptions()?;
+                self.reader(operation.session(), &context).change(*change).await?;
+                operation.set_columns(None);
+                Ok(None)
+            }
+            Prepared::Write(plan, request) => {
+                operation.set_columns(None);
+                self.write(operation, *plan, *request).await.map(|()| None)
+            }
             Prepared::Query(plan, labels) => {
                 operation.set_columns(Some(labelled(&plan.schema(), labels)));
                 let (job, slot) = self.start(operation, *plan).await?;
@@ -165,6 +180,16 @@ impl Gateway {
     }
 
     async fn start(&self, operation: &Operation, plan: Plan) -> Result<(Job, SemaphorePermit<'_>)> {
+        let slot = self.enter(operation).await;
+        Ok((self.launch(operation, plan)?, slot))
+    }
+
+    pub(super) fn launch(&self, operation: &Operation, plan: Plan) -> Result<Job> {
+        self.parts.engine.start(plan, JobId { statement: operation.handle().id, number: 1 }, operation.ended())
+    }
+
+    /// Waits for the statement's turn to run.
+    pub(super) async fn enter(&self, operation: &Operation) -> SemaphorePermit<'_> {
         let planning = phrases::duration(operation.elapsed());
         let slot = if let Ok(slot) = self.admission.try_acquire() {
             info!("Planned in {planning}, with no wait in the queue");
@@ -178,8 +203,7 @@ impl Gateway {
             slot
         };
         operation.advance(State::Running);
-        let id = JobId { statement: operation.handle().id, number: 1 };
-        Ok((self.parts.engine.start(plan, id, operation.ended())?, slot))
+        slot
     }
 
     async fn admit(&self) -> SemaphorePermit<'_> {
@@ -211,7 +235,7 @@ impl Gateway {
 async fn time_out(operation: Arc<Operation>, limit: Duration) {
     if tokio::time::timeout(limit, operation.ended().cancelled()).await.is_err() {
         let message = format!("The statement ran into its timeout of {}.", humantime::format_duration(limit));
-        operation.end(Err(ErrorKind::TimedOut.error(message)));
+        operation.interrupt(ErrorKind::TimedOut.error(message));
     }
 }
 

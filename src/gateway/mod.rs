@@ -4,7 +4,9 @@
 
 mod answer;
 mod catalog_calls;
+mod changes;
 mod commands;
+mod create_statement;
 mod describe;
 mod execution;
 mod handle;
@@ -17,6 +19,7 @@ mod session;
 mod show;
 #[cfg(test)]
 mod tests;
+mod writes;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

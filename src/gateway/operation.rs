@@ -71,6 +71,9 @@ pub struct Operation {
     span: Span,
     progress: StatementProgress,
     final_frame_claimed: AtomicBool,
+    /// Set, with the state locked, once it is too late to cancel.
+    is_committing: AtomicBool,
+    rows_written: OnceLock<u64>,
     /// Cancelled when it ends, for whatever reason.
     ended: CancellationToken,
     last_active: Mutex<Instant>,
@@ -96,6 +99,8 @@ impl Operation {
             progress: listener.follow(handle.id, span.clone()),
             span,
             final_frame_claimed: AtomicBool::new(false),
+            is_committing: AtomicBool::new(false),
+            rows_written: OnceLock::new(),
             ended: CancellationToken::new(),
             last_active: Mutex::new(started),
         }
@@ -187,10 +192,10 @@ impl Operation {
         self.log.read(&mut position, max_lines)
     }
 
-    /// `by` completes "canceled by ...". It does nothing to an operation that has ended.
+    /// `by` completes "canceled by ...". It does nothing to an operation that has ended or is committing.
     pub fn cancel(&self, by: &str) {
         if !self.ended.is_cancelled() {
-            self.end(Err(ErrorKind::Canceled.error(format!("The statement was canceled by {by}."))));
+            self.interrupt(ErrorKind::Canceled.error(format!("The statement was canceled by {by}.")));
         }
     }
 
@@ -243,11 +248,41 @@ impl Operation {
         });
     }
 
+    /// From now on only its own task ends it, so that what is reported as canceled has changed nothing.
+    pub(super) fn stop_interruptions(&self) -> Result<()> {
+        let mut outcome = Ok(());
+        self.state.send_if_modified(|state| {
+            match state {
+                State::Ended { outcome: first, .. } => outcome = first.clone(),
+                _ => self.is_committing.store(true, Ordering::Relaxed),
+            }
+            false
+        });
+        outcome
+    }
+
+    pub(super) fn set_rows_written(&self, rows: u64) {
+        self.rows_written.get_or_init(|| rows);
+    }
+
+    /// Of a write that has committed.
+    pub fn rows_written(&self) -> Option<u64> {
+        self.rows_written.get().copied()
+    }
+
+    pub(super) fn interrupt(&self, reason: Error) {
+        self.end_unless(Err(reason), || self.is_committing.load(Ordering::Relaxed));
+    }
+
+    pub(super) fn end(&self, outcome: Result<()>) {
+        self.end_unless(outcome, || false);
+    }
+
     /// The one way to end. The first caller wins, which settles a cancel that races with completion.
     /// The log has its last line before anybody can see the new state.
-    pub(super) fn end(&self, outcome: Result<()>) {
-        self.state.send_if_modified(|state| {
-            if state.has_ended() {
+    fn end_unless(&self, outcome: Result<()>, is_too_late: impl FnOnce() -> bool) {
+        let has_ended = self.state.send_if_modified(|state| {
+            if state.has_ended() || is_too_late() {
                 return false;
             }
             self.progress.stop();
@@ -257,7 +292,9 @@ impl Operation {
             *state = State::Ended { at: SystemTime::now(), outcome };
             true
         });
-        self.ended.cancel();
+        if has_ended {
+            self.ended.cancel();
+        }
         self.touch();
     }
 

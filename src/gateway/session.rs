@@ -1,6 +1,6 @@
 //! A session: who it is, and what its statements have set for those that follow.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -11,7 +11,7 @@ use crate::error::{Result, bail};
 use crate::ids::{OperationId, SessionId};
 use crate::oplog::{LogFolder, SessionFolder};
 use crate::settings::SessionSettings;
-use crate::sql::View;
+use crate::sql::TemporaryViews;
 
 /// What a door needs to remember about a session's client.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,8 +25,7 @@ pub struct Client {
 pub(super) struct Context {
     pub database: String,
     pub settings: SessionSettings,
-    /// By name, in lower case.
-    pub temporary_views: BTreeMap<String, Arc<View>>,
+    pub temporary_views: TemporaryViews,
 }
 
 pub struct Session {

@@ -3,12 +3,14 @@
 use datafusion::arrow::array::RecordBatch;
 
 use super::answer::{self, Cell, cell};
-use super::commands::Reader;
-use super::describe::Relation;
+use super::commands::{Reader, setting_rows};
+use super::create_statement::create_statement;
+use super::describe::details;
 use super::{Operation, Pattern, State};
-use crate::error::Result;
+use crate::catalog::{Summary, TableDefinition, TableName, folder_of};
+use crate::error::{Result, bail};
 use crate::progress::phrases;
-use crate::sql::command::{Listing, Name, Show};
+use crate::sql::command::{Listing, Show};
 use crate::sql::{self, CATALOG};
 use crate::values::types::type_name;
 
@@ -24,22 +26,40 @@ impl Reader<'_> {
             }
             Show::Databases(pattern) => answer::column("namespace", self.databases(&Pattern::show(pattern)?).await?),
             // One column where Spark has three, since PyHive takes the first for the name.
-            Show::Tables(listing) => {
-                answer::column("tableName", self.list(listing).await?.into_iter().map(|it| it.name))
-            }
+            Show::Tables(listing) => answer::column("tableName", self.list(listing).await?.map(|it| it.name)),
             Show::Views(listing) => {
-                let views = self.list(listing).await?.into_iter().filter(|it| it.database.is_none());
-                answer::column("viewName", views.map(|it| it.name))
+                answer::column("viewName", self.list(listing).await?.filter(|it| it.is_view).map(|it| it.name))
             }
-            Show::TablesExtended(listing) => {
-                let rows = self.readable(self.list(listing).await?).await.into_iter().map(|(name, relation)| {
-                    let (is_temporary, database) = (name.database.is_none(), name.database.unwrap_or_default());
-                    vec![cell(database), cell(name.name), cell(is_temporary), cell(information(&relation))]
+            Show::TablesExtended(Listing { database, pattern }) => {
+                let (database, pattern) =
+                    (database.as_ref().unwrap_or(&self.context.database), Pattern::show(pattern)?);
+                let tables = self.definitions(database, &pattern).await?;
+                let rows = tables.iter().chain(self.temporary_views(&pattern)).map(|table| {
+                    let TableName { database, table: name } = &table.name;
+                    vec![cell(database), cell(name), cell(database.is_empty()), cell(information(table))]
                 });
                 answer::table("namespace, tableName, isTemporary:boolean, information", rows)
             }
             Show::Columns(name) => {
-                answer::column("col_name", self.relation(&name).await?.columns.into_iter().map(|it| it.name))
+                answer::column("col_name", self.definition(&name).await?.columns.into_iter().map(|it| it.name))
+            }
+            Show::Partitions(name, clause) => {
+                let partitions = self.partitions(&self.definition(&name).await?, &clause).await?;
+                answer::column("partition", partitions.iter().map(|partition| folder_of(partition)))
+            }
+            Show::Properties { name, key } => {
+                let TableDefinition { name, mut properties, .. } = self.definition(&name).await?;
+                if let Some(key) = key {
+                    let missing = || format!("Table {CATALOG}.{name} does not have property: {key}");
+                    properties = [(key.clone(), properties.remove(&key).unwrap_or_else(missing))].into();
+                }
+                setting_rows(properties.iter().map(|(key, value)| (key.as_str(), value.as_str())))
+            }
+            Show::CreateTable(name) if self.temporary_view(&name).is_some() => {
+                bail!(InvalidStatement, "{name} is a temporary view, and SHOW CREATE TABLE is for what lasts.")
+            }
+            Show::CreateTable(name) => {
+                answer::column("createtab_stmt", [create_statement(&self.definition(&name).await?)])
             }
             Show::Functions(pattern) => {
                 let pattern = Pattern::show(pattern)?;
@@ -63,28 +83,30 @@ impl Reader<'_> {
         Ok(names.filter(|name| pattern.matches(name)).collect())
     }
 
-    pub async fn tables(&self, database: &str, pattern: &Pattern) -> Result<impl Iterator<Item = Name>> {
-        let names = self.catalog().table_names(database).await?.into_iter().filter(|name| pattern.matches(name));
-        Ok(names.map(move |name| Name { database: Some(database.to_lowercase()), name }))
+    pub async fn tables(&self, database: &str, pattern: &Pattern) -> Result<Vec<Summary>> {
+        let mut summaries = self.catalog().summaries(database).await?;
+        summaries.retain(|summary| pattern.matches(&summary.name));
+        Ok(summaries)
     }
 
     /// Their names have no database.
-    pub fn temporary_views(&self, pattern: &Pattern) -> impl Iterator<Item = Name> {
-        let names = self.context.temporary_views.keys().filter(|name| pattern.matches(name));
-        names.map(|name| Name { database: None, name: name.clone() })
+    pub fn temporary_views(&self, pattern: &Pattern) -> impl Iterator<Item = &TableDefinition> {
+        self.context.temporary_views.values().map(AsRef::as_ref).filter(|view| pattern.matches(&view.name.table))
     }
 
-    async fn list(&self, listing: Listing) -> Result<Vec<Name>> {
-        let (database, pattern) =
-            (listing.database.as_ref().unwrap_or(&self.context.database), Pattern::show(listing.pattern)?);
-        Ok(self.tables(database, &pattern).await?.chain(self.temporary_views(&pattern)).collect())
+    async fn list(&self, Listing { database, pattern }: Listing) -> Result<impl Iterator<Item = Summary>> {
+        let pattern = Pattern::show(pattern)?;
+        let mut summaries = self.tables(database.as_ref().unwrap_or(&self.context.database), &pattern).await?;
+        summaries.extend(self.temporary_views(&pattern).map(Summary::of));
+        Ok(summaries.into_iter())
     }
 }
 
 /// The text that dbt searches for a relation's type, owner and columns.
-fn information(relation: &Relation) -> String {
-    let details = relation.details.iter().map(|(name, value)| format!("{name}: {value}\n"));
-    let columns = relation.columns.iter().map(|column| {
+fn information(table: &TableDefinition) -> String {
+    // On one line each, or a comment or a view's text could pass for a type or a column.
+    let details = details(table).map(|(name, value)| format!("{name}: {}\n", value.replace(['\n', '\r'], " ")));
+    let columns = table.columns.iter().map(|column| {
         let name = match type_name(&column.data_type).as_str() {
             "tinyint" => "byte".into(),
             "smallint" => "short".into(),

@@ -183,7 +183,7 @@ impl Caller {
             operation_completed: completed.map(epoch_millis),
             has_result_set: Some(operation.has_rows()),
             progress_update_response: wants_table.then(|| progress_table::frame(&operation, wire_state)).flatten(),
-            num_modified_rows: None,
+            num_modified_rows: operation.rows_written().map(|rows| rows as i64),
         })
     }
 

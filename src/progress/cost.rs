@@ -49,6 +49,7 @@ pub(super) fn expect(operator: &Operator, guesses: &[Guess], own: &Guess, inputs
             streaming(Phase::of(input, own.steps + 0.1 * own.row_bytes * kept))
         }
         OperatorKind::Project => streaming(Phase::of(output, own.steps)),
+        OperatorKind::Write => streaming(Phase::of(output, 2.5 * input_bytes)),
         OperatorKind::Exchange { by_key: true } => streaming(Phase::of(input, 2.0 + 0.07 * own.row_bytes)),
         OperatorKind::Merge => streaming(Phase::of(output, 15.0 + 0.3 * own.row_bytes)),
         OperatorKind::Aggregate { .. } => {

@@ -81,6 +81,8 @@ pub enum OperatorKind {
     Filter,
     /// Computes columns, row by row.
     Project,
+    /// Encodes rows into files, and counts those that have reached one.
+    Write,
     /// Hands on the rows of its inputs as they are.
     Pass,
     /// Hands on the rows of its first input, once the others have ended.

@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub use secrets::{mask_statement, mask_value};
 pub use server::ServerSettings;
-pub use session::{LogLevel, SessionOptions, SessionSettings, TIME_ZONE};
+pub use session::{LogLevel, OverwriteMode, SessionOptions, SessionSettings, TIME_ZONE};
 pub use value::Bytes;
 
 use crate::error::{Error, ErrorKind, Result, bail};

@@ -41,5 +41,7 @@ super::settings! {
         /// The working memory of one statement. Past it, sorts and aggregates spill to disk and hash joins fail.
         /// `auto` is three quarters of `tailgate.memory.limit`.
         statement_memory_limit: Option<Bytes> = ("tailgate.statement.memory.limit", "auto"),
+        /// The folders besides the warehouse in which tables may be written (`--writable`).
+        writable_folders: Vec<String> = ("tailgate.writable.folders", ""),
     }
 }

@@ -26,6 +26,9 @@ super::settings! {
         ansi: bool = ("spark.sql.ansi.enabled", "true"),
         /// The zone in which timestamps are read and shown: a region or an offset.
         time_zone: TimeZone = (TIME_ZONE, "UTC"),
+        /// Which partitions `INSERT OVERWRITE` replaces: `STATIC` is all that its `PARTITION` clause matches, and
+        /// `DYNAMIC` only those that get rows.
+        overwrite_mode: OverwriteMode = ("spark.sql.sources.partitionOverwriteMode", "STATIC"),
         /// Replaces `${name}`, `${hivevar:name}` and `${hiveconf:key}` in statements.
         substitute_variables: bool = ("spark.sql.variable.substitute", "true"),
     }
@@ -45,6 +48,7 @@ pub(super) const FIXED: &[(&str, &str)] = &[
     ("spark.sql.parquet.mergeSchema", "false"),
     ("spark.sql.parser.escapedStringLiterals", "false"),
     ("spark.sql.parser.quotedRegexColumnNames", "false"),
+    ("spark.sql.storeAssignmentPolicy", "ANSI"),
     ("spark.sql.timestampType", "TIMESTAMP_LTZ"),
 ];
 
@@ -68,6 +72,23 @@ impl Value for LogLevel {
             "VERBOSE" => Some(Self::Verbose),
             _ => None,
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OverwriteMode {
+    Static,
+    Dynamic,
+}
+
+impl Value for OverwriteMode {
+    const EXPECTED: &str = "STATIC or DYNAMIC";
+
+    fn parse(text: &str) -> Option<Self> {
+        [("STATIC", Self::Static), ("DYNAMIC", Self::Dynamic)]
+            .into_iter()
+            .find(|it| it.0.eq_ignore_ascii_case(text))
+            .map(|it| it.1)
     }
 }
 

@@ -5,6 +5,7 @@
 //!
 //! Invariant: a query gets Spark's answer or an error, never a different answer.
 
+mod assignment;
 pub mod command;
 mod context;
 mod functions;
@@ -16,8 +17,8 @@ mod resolver;
 mod syntax;
 mod typed;
 
+pub use assignment::{PartitionClause, partition};
 pub use command::{Statement, plan};
-pub use context::{Context, Query, Tables, View};
+pub use context::{Context, Query, Source, Tables, TemporaryViews};
 pub use functions::{Function, functions};
 pub use names::{CATALOG, KEYWORDS, check_catalog};
-pub use resolver::plan_view;

@@ -2,43 +2,22 @@
 //!
 //! Invariant: records hold only text, so nothing here knows Arrow, and no library's upgrade changes what is stored.
 
+mod records;
+
 use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::sync::Arc;
 
 use dashmap::DashMap;
+use serde_json::json;
 use sqlx::migrate::MigrateError;
-use sqlx::pool::PoolConnection;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{Connection, FromRow, Sqlite, SqlitePool};
+use sqlx::{Connection, SqlitePool};
 
+pub use self::records::{Change, DatabaseRecord, TableRecord, WriteRecord};
 use crate::error::{Error, ErrorKind, Result, bail};
 
 const MAX_REMEMBERED_LOOKUPS: usize = 16_384;
-
-/// A row of `databases`. The migrations say what each field holds.
-#[derive(Clone, Debug, Default, PartialEq, FromRow)]
-pub struct DatabaseRecord {
-    pub name: String,
-    pub owner: String,
-    pub comment: Option<String>,
-    pub properties: String,
-}
-
-/// A row of `tables`.
-#[derive(Clone, Debug, Default, PartialEq, FromRow)]
-pub struct TableRecord {
-    pub database_name: String,
-    pub name: String,
-    pub owner: String,
-    pub comment: Option<String>,
-    pub format: String,
-    pub location: String,
-    pub columns: String,
-    pub partition_columns: String,
-    pub options: String,
-    pub properties: String,
-}
 
 /// Answers to [`Store::table`], by database and name, the negative ones too.
 type Lookups = DashMap<(String, String), Option<Arc<TableRecord>>>;
@@ -108,25 +87,32 @@ impl Store {
         Ok(insert.bind(&database.properties).execute(&self.pool).await?.rows_affected() > 0)
     }
 
-    /// Returns false if there is no such database. Without `cascade`, one that has tables is an error.
-    pub async fn delete_database(&self, name: &str, cascade: bool) -> Result<bool> {
-        let mut connection = self.connection_to_change_tables().await?;
-        let mut transaction = connection.begin().await?;
-        let tables = sqlx::query("DELETE FROM tables WHERE database_name = $1").bind(name);
-        if tables.execute(&mut *transaction).await?.rows_affected() > 0 && !cascade {
-            transaction.rollback().await?;
-            bail!(DatabaseNotEmpty, "The database {name} still has tables. Drop them first, or add CASCADE.");
-        }
-        let deleted =
-            sqlx::query("DELETE FROM databases WHERE name = $1").bind(name).execute(&mut *transaction).await?;
-        transaction.commit().await?;
-        Ok(deleted.rows_affected() > 0)
+    /// Each one's name, kind and comment, sorted.
+    pub async fn table_names(&self, database: &str) -> Result<Vec<(String, String, Option<String>)>> {
+        let select = sqlx::query_as("SELECT name, kind, comment FROM tables WHERE database_name = $1 ORDER BY name");
+        Ok(select.bind(database).fetch_all(&self.pool).await?)
     }
 
-    /// Sorted.
-    pub async fn table_names(&self, database: &str) -> Result<Vec<String>> {
-        let select = sqlx::query_scalar("SELECT name FROM tables WHERE database_name = $1 ORDER BY name");
+    /// Sorted by name.
+    pub async fn tables(&self, database: &str) -> Result<Vec<TableRecord>> {
+        let select = sqlx::query_as("SELECT * FROM tables WHERE database_name = $1 ORDER BY name");
         Ok(select.bind(database).fetch_all(&self.pool).await?)
+    }
+
+    /// Those whose location is this one, holds it or lies in it.
+    pub async fn tables_around(&self, location: &str) -> Result<Vec<TableRecord>> {
+        // The character after the slash is the zero.
+        let inside = sqlx::query_as("SELECT * FROM tables WHERE location >= $1 || '/' AND location < $1 || '0'");
+        let mut tables = inside.bind(location).fetch_all(&self.pool).await?;
+        for holder in Path::new(location).ancestors().filter_map(Path::to_str).filter(|holder| !holder.is_empty()) {
+            let select = sqlx::query_as("SELECT * FROM tables WHERE location = $1").bind(holder);
+            tables.extend(select.fetch_all(&self.pool).await?);
+        }
+        Ok(tables)
+    }
+
+    pub async fn table_by_id(&self, id: Option<i64>) -> Result<Option<TableRecord>> {
+        Ok(sqlx::query_as("SELECT * FROM tables WHERE id = $1").bind(id).fetch_optional(&self.pool).await?)
     }
 
     pub async fn table(&self, database: &str, name: &str) -> Result<Option<Arc<TableRecord>>> {
@@ -144,42 +130,63 @@ impl Store {
         Ok(table)
     }
 
-    /// Returns false if the name is taken. The table's database must exist.
-    pub async fn insert_table(&self, table: &TableRecord) -> Result<bool> {
-        let insert = sqlx::query(
-            "INSERT INTO tables
-                 (database_name, name, owner, comment, format, location, columns, partition_columns, options, properties)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
-        )
-        .bind(&table.database_name)
-        .bind(&table.name)
-        .bind(&table.owner)
-        .bind(&table.comment)
-        .bind(&table.format)
-        .bind(&table.location)
-        .bind(&table.columns)
-        .bind(&table.partition_columns)
-        .bind(&table.options)
-        .bind(&table.properties);
-        match insert.execute(&mut *self.connection_to_change_tables().await?).await {
-            Err(sqlx::Error::Database(cause)) if cause.is_foreign_key_violation() => {
-                bail!(DatabaseNotFound, "The database {} was dropped meanwhile.", table.database_name)
-            }
-            inserted => Ok(inserted?.rows_affected() > 0),
+    pub async fn writes(&self) -> Result<Vec<WriteRecord>> {
+        Ok(sqlx::query_as("SELECT * FROM writes").fetch_all(&self.pool).await?)
+    }
+
+    pub async fn put_write(&self, write: &WriteRecord) -> Result<()> {
+        let mut connection = self.pool.acquire().await?;
+        let mut transaction = connection.begin().await?;
+        sqlx::query("DELETE FROM writes WHERE id = $1").bind(&write.id).execute(&mut *transaction).await?;
+        let insert = sqlx::query("INSERT INTO writes (id, folder, owns_folder) VALUES ($1, $2, $3)");
+        insert.bind(&write.id).bind(&write.folder).bind(write.owns_folder).execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn garbage(&self) -> Result<Vec<String>> {
+        Ok(sqlx::query_scalar("SELECT path FROM garbage").fetch_all(&self.pool).await?)
+    }
+
+    pub async fn forget_garbage(&self, paths: &[String]) -> Result<()> {
+        let delete = sqlx::query("DELETE FROM garbage WHERE path IN (SELECT value FROM json_each($1))");
+        Ok(delete.bind(json!(paths).to_string()).execute(&self.pool).await.map(drop)?)
+    }
+
+    /// On disk when it returns.
+    pub async fn apply(&self, change: &Change) -> Result<()> {
+        let mut connection = self.pool.acquire().await?;
+        // Before the change and not after, because a caller that is canceled may still commit.
+        if change.table.is_some() || !change.removed_tables.is_empty() {
+            self.lookups.clear();
         }
-    }
-
-    /// Returns false if there is no such table.
-    pub async fn delete_table(&self, database: &str, name: &str) -> Result<bool> {
-        let delete = sqlx::query("DELETE FROM tables WHERE database_name = $1 AND name = $2").bind(database).bind(name);
-        Ok(delete.execute(&mut *self.connection_to_change_tables().await?).await?.rows_affected() > 0)
-    }
-
-    /// Forgets lookups before the change and not after, because a caller that is canceled may still commit.
-    async fn connection_to_change_tables(&self) -> Result<PoolConnection<Sqlite>> {
-        let connection = self.pool.acquire().await?;
-        self.lookups.clear();
-        Ok(connection)
+        let mut transaction = connection.begin().await?;
+        let mut statements = Vec::new();
+        let removed = change.removed_tables.iter().copied().chain(change.table.as_ref().and_then(|table| table.id));
+        statements.extend(removed.map(|id| sqlx::query("DELETE FROM tables WHERE id = $1").bind(id)));
+        statements.extend(change.table.iter().map(|table| {
+            let insert = sqlx::query(
+                "INSERT INTO tables (id, database_name, name, kind, owner, comment, format, location, columns,
+                     partition_columns, options, properties, details)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
+            );
+            let insert = insert.bind(table.id).bind(&table.database_name).bind(&table.name).bind(&table.kind);
+            let insert = insert.bind(&table.owner).bind(&table.comment).bind(&table.format).bind(&table.location);
+            let insert = insert.bind(&table.columns).bind(&table.partition_columns).bind(&table.options);
+            insert.bind(&table.properties).bind(&table.details)
+        }));
+        statements.extend(
+            change.removed_database.iter().map(|it| sqlx::query("DELETE FROM databases WHERE name = $1").bind(it)),
+        );
+        statements
+            .extend(change.finished_write.iter().map(|id| sqlx::query("DELETE FROM writes WHERE id = $1").bind(id)));
+        if !change.garbage.is_empty() {
+            let insert = sqlx::query("INSERT OR IGNORE INTO garbage SELECT value FROM json_each($1)");
+            statements.push(insert.bind(json!(change.garbage).to_string()));
+        }
+        for statement in statements {
+            statement.execute(&mut *transaction).await?;
+        }
+        Ok(transaction.commit().await?)
     }
 }
 
@@ -222,15 +229,12 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let store = Store::open(home.path()).await.unwrap();
         let table = TableRecord { database_name: "d".into(), name: "t".into(), ..Default::default() };
-        assert_eq!(store.insert_table(&table).await.unwrap_err().kind(), ErrorKind::DatabaseNotFound);
-        assert_eq!(store.insert_database(&DatabaseRecord { name: "d".into(), ..Default::default() }).await, Ok(true));
+        store.insert_database(&DatabaseRecord { name: "d".into(), ..Default::default() }).await.unwrap();
 
         assert_eq!(store.table("d", "t").await, Ok(None));
-        assert_eq!(store.insert_table(&table).await, Ok(true));
-        assert_eq!(store.insert_table(&table).await, Ok(false));
-        assert_eq!(store.delete_database("d", false).await.unwrap_err().kind(), ErrorKind::DatabaseNotEmpty);
-        assert_eq!(store.table("d", "t").await, Ok(Some(Arc::new(table))));
-        assert_eq!(store.delete_database("d", true).await, Ok(true));
+        store.apply(&Change { table: Some(table.clone()), ..Change::default() }).await.unwrap();
+        assert_eq!(store.table("d", "t").await, Ok(Some(Arc::new(TableRecord { id: Some(1), ..table }))));
+        store.apply(&Change { removed_tables: vec![1], ..Change::default() }).await.unwrap();
         assert_eq!(store.table("d", "t").await, Ok(None));
     }
 }

@@ -11,6 +11,20 @@ pub const YEAR_MONTH_INTERVAL: DataType = DataType::Interval(IntervalUnit::YearM
 pub const DAY_TIME_INTERVAL: DataType = DataType::Duration(TimeUnit::Microsecond);
 pub const CALENDAR_INTERVAL: DataType = DataType::Interval(IntervalUnit::MonthDayNano);
 
+/// What `CHAR(n)` and `VARCHAR(n)` say of a table's column of strings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Length {
+    pub characters: u32,
+    /// Whether shorter values are padded with spaces.
+    pub is_fixed: bool,
+}
+
+impl std::fmt::Display for Length {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}({})", if self.is_fixed { "char" } else { "varchar" }, self.characters)
+    }
+}
+
 /// An instant. It is always labelled UTC; the session's zone applies only when it is read or shown.
 pub fn timestamp() -> DataType {
     DataType::Timestamp(TimeUnit::Microsecond, Some("UTC".into()))

@@ -4,6 +4,7 @@ mod adapter;
 mod footers;
 mod spark;
 mod types;
+mod writer;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use datafusion::datasource::physical_plan::{FileGroup, FileScanConfigBuilder, Pa
 use datafusion::datasource::table_schema::TableSchema;
 use datafusion::execution::object_store::ObjectStoreUrl;
 pub use footers::Footers;
+pub use writer::ParquetWriter;
 
 use super::columns;
 use super::definition::Column;

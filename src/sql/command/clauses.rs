@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::Name;
+use crate::catalog::{Column, IfExists};
 use crate::error::{Result, bail};
+use crate::sql::assignment::PartitionClause;
 use crate::sql::resolver::plan_query;
-use crate::sql::syntax::tree::Dotted;
+use crate::sql::syntax::tree::{self, Body, Dotted, Form, Literal, Parsed, WithQuery};
 use crate::sql::syntax::{Cursor, Token};
 use crate::sql::{Context, Query, check_catalog};
 
-/// The first words of Spark's other statements.
+/// The first words of statements that are not queries.
 const UNSUPPORTED_VERBS: &[&str] = &[
     "ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "COPY", "CREATE", "DECLARE",
     "DELETE", "DROP", "EXECUTE", "GRANT", "INSERT", "LIST", "LOAD", "MERGE", "MSCK", "REFRESH", "REPAIR", "REPLACE",
@@ -48,10 +50,59 @@ impl Cursor<'_> {
         Ok(Name { database: parts.pop(), name })
     }
 
+    pub(super) fn comment(&mut self) -> Result<Option<String>> {
+        self.after("COMMENT", Self::string)
+    }
+
+    pub(super) fn if_not_exists(&mut self, otherwise: IfExists) -> Result<IfExists> {
+        match (self.take("IF NOT EXISTS"), otherwise) {
+            (true, IfExists::Replace) => Err(self.invalid("OR REPLACE and IF NOT EXISTS cannot go together.")),
+            (true, _) => Ok(IfExists::Skip),
+            (false, _) => Ok(otherwise),
+        }
+    }
+
+    pub(super) fn column(&mut self) -> Result<Column> {
+        let (name, declared) = (self.identifier()?, self.data_type()?);
+        if declared.has_inner_length {
+            return Err(self.lacking("CHAR or VARCHAR inside an array, a map or a struct of a table"));
+        }
+        // As in Spark, the columns of files are nullable whatever is declared.
+        self.take("NOT NULL");
+        let comment = self.comment()?;
+        self.take("NOT NULL");
+        match ["DEFAULT", "GENERATED", "FIRST", "AFTER", "PRIMARY KEY"].into_iter().find(|words| self.sees(words)) {
+            Some(words) => Err(self.lacking(&format!("{words} on a column"))),
+            None => Ok(Column { name, data_type: declared.data_type, length: declared.length, comment }),
+        }
+    }
+
+    /// Empty if none comes next.
+    pub(super) fn partition_clause(&mut self) -> Result<PartitionClause> {
+        if !self.sees("PARTITION (") {
+            return Ok(Vec::new());
+        }
+        self.expect("PARTITION")?;
+        self.list(|cursor| Ok((cursor.identifier()?, cursor.after("=", Self::partition_value)?)))
+    }
+
+    fn partition_value(&mut self) -> Result<Option<String>> {
+        match self.expression()?.form {
+            Form::Literal(Literal::Null) => Ok(None),
+            Form::Literal(Literal::Text(text) | Literal::Typed(_, text)) => Ok(Some(text)),
+            Form::Literal(other) => Ok(Some(other.to_string())),
+            _ => Err(self.invalid("A partition's value must be a literal.")),
+        }
+    }
+
+    pub(super) fn property_key(&mut self) -> Result<String> {
+        self.take_string().map_or_else(|| self.dotted().map(|key| Dotted(&key).to_string()), Ok)
+    }
+
     /// `(key = 'value', 'other.key' 1)`
     pub(super) fn properties(&mut self) -> Result<BTreeMap<String, String>> {
         let pairs = self.list(|cursor| {
-            let key = cursor.take_string().map_or_else(|| cursor.dotted().map(|key| Dotted(&key).to_string()), Ok)?;
+            let key = cursor.property_key()?;
             cursor.take("=");
             let value = cursor.take_as(|token| match token {
                 Token::Text(value) => Some(value.clone()),
@@ -64,11 +115,19 @@ impl Cursor<'_> {
         Ok(pairs.into_iter().collect())
     }
 
-    /// The rest of the statement, as a query.
-    pub(super) async fn planned_query(&mut self, context: &Context<'_>) -> Result<Query> {
+    /// The rest of the statement, as a query that follows `with`.
+    pub(super) fn query_under(&mut self, with: Vec<WithQuery>) -> Result<Parsed> {
         if self.sees_one_of(0, UNSUPPORTED_VERBS) {
             return Err(self.unsupported());
         }
-        plan_query(self.whole_query()?, context).await
+        let Parsed { mut query, sources } = self.whole_query()?;
+        if !with.is_empty() {
+            query = tree::Query { with, ..Body::Nested(query.into()).into() };
+        }
+        Ok(Parsed { query, sources })
+    }
+
+    pub(super) async fn planned_query(&mut self, context: &Context<'_>) -> Result<Query> {
+        plan_query(&self.query_under(Vec::new())?, context).await
     }
 }

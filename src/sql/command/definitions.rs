@@ -1,77 +1,137 @@
-//! `USE`, `CREATE` and `DROP`.
+//! `USE`, and the making and dropping of databases and views.
 
-use super::Command;
-use crate::catalog::{Column, Database, Format, TableDefinition, TableName};
-use crate::error::{ErrorKind, Result, bail};
+use super::{Change, Command, Name, tables};
+use crate::catalog::{Column, Database, Format, IfExists, Kind, TableDefinition, TableName, View, check_distinct};
+use crate::error::{Result, bail};
+use crate::sql::resolver::plan_view;
 use crate::sql::syntax::Cursor;
-use crate::sql::{CATALOG, Context, View, plan_view};
+use crate::sql::{CATALOG, Context};
 
 pub(super) const DATABASE: &[&str] = &["DATABASE", "SCHEMA", "NAMESPACE"];
 
 pub(super) fn use_database(cursor: &mut Cursor<'_>) -> Result<Command> {
     cursor.take_before_name(DATABASE);
     let name = cursor.database_name()?;
-    Ok(if name.eq_ignore_ascii_case(CATALOG) { Command::UseCatalog } else { Command::Use(name) })
+    Ok(if name.eq_ignore_ascii_case(CATALOG) { Command::Nothing(None) } else { Command::Use(name) })
 }
 
 pub(super) async fn create(cursor: &mut Cursor<'_>, context: &Context<'_>) -> Result<Command> {
-    let replace = cursor.take("OR REPLACE");
-    if cursor.take_one_of(&["TEMPORARY VIEW", "TEMP VIEW"]).is_some() {
-        create_temporary_view(cursor, context, replace).await
-    } else if cursor.sees("VIEW") {
-        bail!(Unsupported, "Lasting views are not supported. Use CREATE TEMPORARY VIEW.")
-    } else if !replace && cursor.take_one_of(DATABASE).is_some() {
-        create_database(cursor)
-    } else if !replace && cursor.take_one_of(&["TABLE", "EXTERNAL TABLE"]).is_some() {
-        create_table(cursor, context)
-    } else {
-        Err(cursor.unsupported())
+    let if_exists = if cursor.take("OR REPLACE") { IfExists::Replace } else { IfExists::Fail };
+    match cursor.take_one_of(&["TEMPORARY VIEW", "TEMP VIEW", "VIEW", "TABLE", "EXTERNAL TABLE"]) {
+        Some("TABLE" | "EXTERNAL TABLE") => tables::create(cursor, context, if_exists),
+        Some("VIEW") => {
+            let (if_exists, name) =
+                (cursor.if_not_exists(if_exists)?, cursor.table_name()?.in_database(context.database));
+            Ok(Change::Create(view(cursor, name, context).await?, if_exists).into())
+        }
+        Some(_) => {
+            let name = temporary_name(cursor.table_name()?)?;
+            Ok(Command::CreateTemporaryView(view(cursor, name, context).await?.into(), if_exists))
+        }
+        None if if_exists == IfExists::Fail && cursor.take_one_of(DATABASE).is_some() => {
+            Ok(create_database(cursor)?.into())
+        }
+        None => Err(cursor.unsupported()),
     }
 }
 
-pub(super) fn drop(cursor: &mut Cursor<'_>) -> Result<Command> {
-    if cursor.take_one_of(DATABASE).is_some() {
-        let (if_exists, name) = (cursor.take("IF EXISTS"), cursor.database_name()?);
-        Ok(Command::DropDatabase {
-            name,
-            if_exists,
-            cascade: cursor.take_one_of(&["CASCADE", "RESTRICT"]) == Some("CASCADE"),
-        })
-    } else if cursor.take("TABLE") {
-        let (if_exists, name) = (cursor.take("IF EXISTS"), cursor.table_name()?);
-        // There is no trash to skip, and an external table's files stay either way.
-        cursor.take("PURGE");
-        Ok(Command::DropTable { name, if_exists })
-    } else if cursor.take("VIEW") {
-        Ok(Command::DropView { if_exists: cursor.take("IF EXISTS"), name: cursor.table_name()? })
-    } else {
-        Err(cursor.unsupported())
-    }
-}
-
-fn comment(cursor: &mut Cursor<'_>) -> Result<Option<String>> {
-    cursor.after("COMMENT", Cursor::string)
-}
-
-async fn create_temporary_view(cursor: &mut Cursor<'_>, context: &Context<'_>, replace: bool) -> Result<Command> {
-    let name = cursor.identifier()?;
-    if cursor.sees(".") {
+fn temporary_name(name: Name) -> Result<TableName> {
+    if name.database.is_some() {
         bail!(InvalidStatement, "A temporary view belongs to no database, so its name has one part.");
     }
-    let column_names =
-        cursor.optional_list(|cursor| cursor.identifier().and_then(|name| comment(cursor).map(|_| name)))?;
-    comment(cursor)?;
-    if cursor.sees("USING") {
-        bail!(Unsupported, "A temporary view over files is not supported. Use CREATE TABLE ... USING ... LOCATION.");
-    }
-    cursor.expect("AS")?;
-    let &Context { database, time_zone, ansi, .. } = context;
-    let view = View { text: cursor.rest()?.to_owned(), database: database.to_owned(), time_zone, ansi, column_names };
-    plan_view(&name, &view, context).await?;
-    Ok(Command::CreateTemporaryView { name, view, replace })
+    Ok(name.in_database(""))
 }
 
-fn create_database(cursor: &mut Cursor<'_>) -> Result<Command> {
+/// No rows are kept: with a query, it makes a temporary view.
+pub(super) async fn cache(cursor: &mut Cursor<'_>, context: &Context<'_>) -> Result<Command> {
+    cursor.take("LAZY");
+    cursor.expect("TABLE")?;
+    let name = cursor.table_name()?;
+    cursor.after("OPTIONS", Cursor::properties)?;
+    if cursor.is_at_end() {
+        return Ok(Command::Nothing(Some(name)));
+    }
+    cursor.take("AS");
+    Ok(Command::CreateTemporaryView(view_of_rest(cursor, temporary_name(name)?, context).await?.into(), IfExists::Fail))
+}
+
+pub(super) fn drop(cursor: &mut Cursor<'_>) -> Result<Change> {
+    if cursor.take_one_of(DATABASE).is_some() {
+        let (if_exists, name) = (cursor.take("IF EXISTS"), cursor.database_name()?);
+        let cascade = cursor.take_one_of(&["CASCADE", "RESTRICT"]) == Some("CASCADE");
+        return Ok(Change::DropDatabase { name, if_exists, cascade });
+    }
+    let only_view = cursor.take_one_of(&["TABLE", "VIEW"]).ok_or_else(|| cursor.unsupported())? == "VIEW";
+    let (if_exists, name) = (cursor.take("IF EXISTS"), cursor.table_name()?);
+    // There is no trash to skip.
+    cursor.take("PURGE");
+    Ok(Change::Drop { name, only_view, if_exists })
+}
+
+/// What follows a view's name.
+async fn view(cursor: &mut Cursor<'_>, name: TableName, context: &Context<'_>) -> Result<TableDefinition> {
+    let named = cursor.optional_list(|cursor| Ok((cursor.identifier()?, cursor.comment()?)))?;
+    let (mut comment, mut properties) = Default::default();
+    while let Some(clause) = cursor.take_one_of(&["COMMENT", "TBLPROPERTIES", "WITH SCHEMA COMPENSATION"]) {
+        match clause {
+            "COMMENT" => comment = Some(cursor.string()?),
+            "TBLPROPERTIES" => properties = cursor.properties()?,
+            _ => {}
+        }
+    }
+    if cursor.sees("USING") {
+        bail!(
+            Unsupported,
+            "A temporary view over files is not supported. Select from parquet.`path`, or create a table."
+        );
+    }
+    if cursor.sees("WITH SCHEMA") {
+        return Err(cursor.lacking("A schema mode other than COMPENSATION"));
+    }
+    cursor.expect("AS")?;
+    let mut view = TableDefinition { comment, properties, ..view_with_any_names(cursor, name, context).await? };
+    if !named.is_empty() && named.len() != view.columns.len() {
+        let (name, columns) = (&view.name.table, view.columns.len());
+        bail!(InvalidStatement, "The view {name} has {columns} columns, but {} names are given for them.", named.len());
+    }
+    for (column, (name, comment)) in view.columns.iter_mut().zip(named) {
+        *column = Column { name, comment, ..column.clone() };
+    }
+    check_distinct(&view).map(|()| view)
+}
+
+/// The view whose query is the rest of the statement.
+pub(super) async fn view_of_rest(
+    cursor: &mut Cursor<'_>,
+    name: TableName,
+    context: &Context<'_>,
+) -> Result<TableDefinition> {
+    let view = view_with_any_names(cursor, name, context).await?;
+    check_distinct(&view).map(|()| view)
+}
+
+async fn view_with_any_names(
+    cursor: &mut Cursor<'_>,
+    name: TableName,
+    context: &Context<'_>,
+) -> Result<TableDefinition> {
+    let mut query = View {
+        text: cursor.rest()?.trim_end_matches(|last: char| last == ';' || last.is_whitespace()).to_owned(),
+        database: context.database.to_owned(),
+        time_zone: context.time_zone.to_string(),
+        ansi: context.ansi,
+        labels: Vec::new(),
+    };
+    let view = TableDefinition {
+        kind: Kind::View(query.clone()),
+        ..TableDefinition::new(name, Format::Parquet, String::new())
+    };
+    let planned = plan_view(&view, context).await?;
+    query.labels.clone_from(&planned.labels);
+    Ok(TableDefinition { kind: Kind::View(query), columns: planned.columns(), owner: context.user.to_owned(), ..view })
+}
+
+fn create_database(cursor: &mut Cursor<'_>) -> Result<Change> {
     let if_not_exists = cursor.take("IF NOT EXISTS");
     let mut database = Database { name: cursor.database_name()?, ..Database::default() };
     while let Some(clause) = cursor.take_one_of(&["COMMENT", "WITH DBPROPERTIES", "WITH PROPERTIES", "LOCATION"]) {
@@ -83,71 +143,5 @@ fn create_database(cursor: &mut Cursor<'_>) -> Result<Command> {
             _ => database.properties = cursor.properties()?,
         }
     }
-    Ok(Command::CreateDatabase { database, if_not_exists })
-}
-
-fn column(cursor: &mut Cursor<'_>, name: String) -> Result<Column> {
-    let data_type = cursor.data_type()?.data_type;
-    // As in Spark, the columns of files are nullable whatever is declared.
-    cursor.take("NOT NULL");
-    Ok(Column { name, data_type, comment: comment(cursor)? })
-}
-
-fn create_table(cursor: &mut Cursor<'_>, context: &Context<'_>) -> Result<Command> {
-    const CLAUSES: &[&str] =
-        &["USING", "STORED AS", "OPTIONS", "PARTITIONED BY", "LOCATION", "COMMENT", "TBLPROPERTIES"];
-    let (if_not_exists, name) = (cursor.take("IF NOT EXISTS"), cursor.table_name()?);
-    let name = TableName::new(name.database.as_deref().unwrap_or(context.database), &name.name);
-    let mut table = TableDefinition::new(name, Format::Parquet, String::new());
-    table.columns = cursor.optional_list(|cursor| cursor.identifier().and_then(|name| column(cursor, name)))?;
-    while let Some(clause) = cursor.take_one_of(CLAUSES) {
-        match clause {
-            "USING" | "STORED AS" => {
-                let name = cursor.identifier()?;
-                let format = Format::from_name(&name).filter(|format| clause == "USING" || *format == Format::Parquet);
-                let unknown =
-                    || format!("{clause} {name} is not supported. The formats are USING parquet, csv and json.");
-                table.format = format.ok_or_else(|| ErrorKind::Unsupported.error(unknown()))?;
-            }
-            "OPTIONS" => {
-                table.options =
-                    cursor.properties()?.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect()
-            }
-            "PARTITIONED BY" => {
-                table.partition_columns = cursor.list(|cursor| partition_column(cursor, &mut table.columns))?
-            }
-            "LOCATION" => table.location = cursor.string()?,
-            "COMMENT" => table.comment = Some(cursor.string()?),
-            _ => table.properties = cursor.properties()?,
-        }
-    }
-    if let Some(clause) = cursor.take_one_of(&["AS", "LIKE", "CLUSTERED BY", "CLUSTER BY", "ROW FORMAT"]) {
-        bail!(Unsupported, "CREATE TABLE with {clause} is not supported.");
-    }
-    cursor.expect_end()?;
-    match (table.options.remove("path"), table.location.is_empty()) {
-        (Some(path), true) => table.location = path,
-        (Some(_), false) => bail!(InvalidStatement, "The table has both a LOCATION and the option path. Give one."),
-        (None, true) => {
-            bail!(Unsupported, "A table without a LOCATION is not supported: Tailgate does not write files.")
-        }
-        (None, false) => {}
-    }
-    Ok(Command::CreateTable { definition: table, if_not_exists })
-}
-
-/// Either Hive's `name type`, which adds a column, or Spark's bare name, which moves one to the end.
-fn partition_column(cursor: &mut Cursor<'_>, columns: &mut Vec<Column>) -> Result<String> {
-    let name = cursor.identifier()?;
-    let column = if cursor.sees_one_of(0, &[",", ")"]) {
-        let Some(position) = columns.iter().position(|column| column.name.eq_ignore_ascii_case(&name)) else {
-            bail!(ColumnNotFound, "The partition column {name} is not in the table's list of columns.");
-        };
-        columns.remove(position)
-    } else {
-        column(cursor, name)?
-    };
-    let name = column.name.clone();
-    columns.push(column);
-    Ok(name)
+    Ok(Change::CreateDatabase { database, if_not_exists })
 }

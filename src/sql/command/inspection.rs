@@ -26,6 +26,14 @@ pub(super) fn show(cursor: &mut Cursor<'_>) -> Result<Show> {
         Show::Functions(cursor.take_string().map_or_else(|| unquoted(cursor), |pattern| Ok(Some(pattern)))?)
     } else if cursor.take_one_of(&["CURRENT NAMESPACE", "CURRENT DATABASE", "CURRENT SCHEMA"]).is_some() {
         Show::CurrentDatabase
+    } else if cursor.take("PARTITIONS") {
+        Show::Partitions(cursor.table_name()?, cursor.partition_clause()?)
+    } else if cursor.take("TBLPROPERTIES") {
+        Show::Properties { name: cursor.table_name()?, key: cursor.optional_list(Cursor::property_key)?.pop() }
+    } else if cursor.take("CREATE TABLE") {
+        let name = cursor.table_name()?;
+        cursor.take("AS SERDE");
+        Show::CreateTable(name)
     } else if cursor.take("CATALOGS") {
         Show::Catalogs
     } else if cursor.take("PROCESSLIST") {
@@ -65,8 +73,9 @@ pub(super) async fn describe(cursor: &mut Cursor<'_>, context: &Context<'_>) -> 
     }
     cursor.take_before_name(&["TABLE"]);
     let (extended, name) = (cursor.take_before_name(EXTENDED), cursor.table_name()?);
+    let partition = cursor.partition_clause()?;
     if cursor.is_at_end() {
-        return Ok(Describe::Table { name, extended });
+        return Ok(Describe::Table { name, extended, partition });
     }
     Ok(Describe::Column { table: name, column: cursor.identifier()? })
 }

@@ -49,7 +49,7 @@ fn in_words(mut cursor: Cursor<'_>) -> Result<Command> {
         Command::Set { key: TIME_ZONE.into(), value: cursor.string()? }
     } else if cursor.take("CATALOG") {
         check_catalog(&cursor.take_string().map_or_else(|| cursor.identifier(), Ok)?)?;
-        Command::UseCatalog
+        Command::Nothing(None)
     } else {
         return Err(cursor.unsupported());
     };

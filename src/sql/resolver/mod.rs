@@ -21,6 +21,7 @@ mod subquery;
 mod table;
 #[cfg(test)]
 mod tests;
+mod view;
 mod window;
 mod with;
 
@@ -33,33 +34,33 @@ use datafusion::common::Column as PlanColumn;
 use datafusion::logical_expr::{Expr, Filter, LogicalPlan, LogicalPlanBuilder, Projection};
 
 use self::scope::{Column, Environment, Relation, with_suggestion};
-use self::sources::Sources;
+use self::sources::{Key, Namespace, Sources};
 use self::subquery::Site;
-use super::context::{Context, Query, View};
+use super::context::{Context, Query, Source};
 use super::functions::Session;
 use super::limits::{self, Limit};
 use super::syntax::tree::Parsed;
 use super::typed::{Rules, Typed, weigh};
-use crate::catalog::TableName;
+use crate::catalog::{TableDefinition, TableName};
 use crate::error::{Result, bail};
 
-pub async fn plan_query(parsed: Parsed, context: &Context<'_>) -> Result<Query> {
-    let mut sources = Sources::default();
-    sources.load(sources::names_in(&parsed, context.database), context).await;
-    resolve(&sources, context, |resolver| resolver.query(&parsed.query, Environment::new(context.database))).await
+pub async fn plan_query(parsed: &Parsed, context: &Context<'_>) -> Result<Query> {
+    let (mut sources, names) = (Sources::default(), Namespace::of(context));
+    sources.load(names.keys(parsed), context).await;
+    resolve(&sources, context, |resolver| resolver.query(&parsed.query, Environment::new(names))).await
 }
 
-/// Plans `view` as if it were stored under `name`, so that a cycle or a wrong column list fails now.
-pub async fn plan_view(name: &str, view: &View, context: &Context<'_>) -> Result<Query> {
-    let (name, mut sources) = (name.to_lowercase(), Sources::default());
-    let names = sources.add_view(&name, view);
-    sources.load(names, context).await;
-    let query = resolve(&sources, context, |resolver| resolver.view(&name)).await?;
-    let mut seen = HashSet::new();
-    if let Some(label) = query.labels.iter().find(|label| !seen.insert(label.to_lowercase())) {
-        bail!(ColumnExists, "The view {name} would have two columns named {label}.");
+/// Plans `view` as if it were stored, so that a cycle fails now.
+pub async fn plan_view(view: &TableDefinition, context: &Context<'_>) -> Result<Query> {
+    let (mut sources, names) = (Sources::default(), Namespace::of(context));
+    let read = sources.add(Key::Named(view.name.clone()), Ok(Source::View(Arc::new(view.clone()))), context);
+    let mut session_reads = sources.queries.values().flatten().flat_map(|parsed| names.keys(parsed));
+    let is_temporary = |key: &Key| matches!(key, Key::Named(name) if name.database.is_empty() && !read.contains(key));
+    if let Some(Key::Named(temporary)) = session_reads.find(is_temporary) {
+        bail!(InvalidStatement, "The lasting view {} cannot read the temporary view {}.", view.name, temporary.table);
     }
-    Ok(query)
+    sources.load(read, context).await;
+    resolve(&sources, context, |resolver| resolver.view(view, names)).await
 }
 
 /// The tables of a database are listed only once one of them has been missed.
@@ -88,7 +89,7 @@ struct Resolver<'a> {
     session: Session<'a>,
     names_made: Cell<usize>,
     qualifiers: RefCell<HashSet<String>>,
-    open_views: RefCell<Vec<String>>,
+    open_views: RefCell<Vec<TableName>>,
     missed: Cell<Option<TableName>>,
     random_calls: Cell<usize>,
     /// How many terms each computed column has once the columns it reads are written out in it.
@@ -130,7 +131,7 @@ impl<'a> Resolver<'a> {
     fn new(context: &Context<'a>, sources: &'a Sources) -> Self {
         Self {
             sources,
-            rules: Cell::new(Rules { zone: context.time_zone, ansi: context.ansi }),
+            rules: Cell::new(context.rules()),
             session: Session { database: context.database, user: context.user, now: Utc::now().timestamp_micros() },
             names_made: Cell::default(),
             qualifiers: RefCell::default(),
@@ -150,12 +151,17 @@ impl<'a> Resolver<'a> {
     /// Gives the plan exactly one column for each label.
     fn finish(&self, Relation { mut plan, columns }: Relation) -> Result<Query> {
         let labels = columns.iter().map(|column| column.name.clone()).collect();
+        let values = Vec::from_iter(columns.iter().map(|column| column.value.clone()));
         let is_exact = plan.schema().columns().iter().map(Some).eq(columns.iter().map(|c| c.value.expr.try_as_col()));
         if !is_exact {
             let exprs = columns.into_iter().map(|column| column.value.expr.alias(self.unique_name(&column.name)));
             plan = projection(plan, exprs.collect())?;
         }
-        Ok(Query { plan, labels })
+        let values = values
+            .into_iter()
+            .zip(plan.schema().columns())
+            .map(|(value, column)| Typed { expr: Expr::Column(column), ..value });
+        Ok(Query { values: values.collect(), plan, labels })
     }
 
     fn unique_name(&self, hint: &str) -> String {

@@ -7,6 +7,7 @@ use datafusion::arrow::datatypes::{DataType, Field};
 use datafusion::common::Column as PlanColumn;
 use datafusion::logical_expr::{Expr, LogicalPlan};
 
+use super::sources::Namespace;
 use super::with::WithQuery;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::sql::syntax::tree::{Dotted, Name, Over};
@@ -49,7 +50,7 @@ impl Column {
 /// What a query sees from outside itself.
 #[derive(Clone, Copy)]
 pub struct Environment<'s> {
-    pub database: &'s str,
+    pub names: Namespace<'s>,
     pub with_queries: &'s [WithQuery<'s>],
     /// Where the WITH clause that holds `with_queries` stands.
     pub parent: Option<&'s Environment<'s>>,
@@ -58,8 +59,8 @@ pub struct Environment<'s> {
 }
 
 impl<'s> Environment<'s> {
-    pub fn new(database: &'s str) -> Self {
-        Self { database, with_queries: &[], parent: None, outer: None }
+    pub fn new(names: Namespace<'s>) -> Self {
+        Self { names, with_queries: &[], parent: None, outer: None }
     }
 }
 

@@ -12,14 +12,16 @@ use datafusion::logical_expr::{LogicalPlan, LogicalPlanBuilder, Operator, Values
 use super::call::find_function;
 use super::query::limited;
 use super::scope::{Column, Environment, Relation, Scope};
-use super::sources::{Source, is_path};
+use super::sources::{Key, is_path};
 use super::subquery::has_subquery;
 use super::{Resolver, columns_of, one_row, reference, refuse};
+use crate::catalog::{self, TableDefinition};
 use crate::error::{Error, ErrorKind, Result, bail};
-use crate::sql::CATALOG;
 use crate::sql::functions::Kind;
 use crate::sql::syntax::tree::{self, Alias, Call, Dotted, Form, Name, Sample, Step, Table};
-use crate::sql::typed::{Detail, Rules, Typed};
+use crate::sql::typed::length::padded;
+use crate::sql::typed::{Detail, Typed};
+use crate::sql::{CATALOG, Source};
 
 impl Resolver<'_> {
     pub(super) fn table(&self, table: &Table, environment: Environment) -> Result<Relation> {
@@ -72,8 +74,13 @@ impl Resolver<'_> {
 
     fn named_table(&self, parts: &[Name], environment: Environment) -> Result<Relation> {
         let not_found = || Error::table_not_found(&Dotted(parts).to_string());
-        let source = match (Source::new(parts, environment.database), parts) {
-            (Some(source), _) => source,
+        if let [name] = parts
+            && let Some(relation) = self.find_with_query(&name.text, environment)?
+        {
+            return Ok(relation);
+        }
+        let key = match (environment.names.key(parts), parts) {
+            (Some(key), _) => key,
             (None, [format, path]) if is_path(path) => {
                 bail!(
                     Unsupported,
@@ -83,40 +90,44 @@ impl Resolver<'_> {
             }
             (None, _) => return Err(not_found()),
         };
-        if let Source::Table { name, is_bare: true } = &source {
-            if let Some(relation) = self.find_with_query(&name.table, environment)? {
-                return Ok(relation);
+        match (self.sources.found.get(&key).ok_or_else(not_found)?, key) {
+            (Ok(Source::View(view)), _) => {
+                self.view(view, environment.names).map_err(|error| error.in_view(&view.name.table))
             }
-            if self.sources.views.contains_key(&name.table) {
-                return self.view(&name.table).map_err(|error| error.in_view(&name.table));
+            (Ok(Source::Table(provider)), Key::Files(format, _)) => self.scan(format.name(), provider.clone(), &[]),
+            (Ok(Source::Table(provider)), Key::Named(name)) => {
+                let relation = self.scan(&name.table, provider.clone(), &[CATALOG, &name.database, &name.table])?;
+                provider
+                    .downcast_ref::<catalog::Table>()
+                    .into_iter()
+                    .try_fold(relation, |relation, table| self.with_lengths(relation, table.definition()))
             }
-        }
-        match (self.sources.tables.get(&source).ok_or_else(not_found)?.clone(), source) {
-            (provider, Source::Files(format, _)) => self.scan(format.name(), provider?, &[]),
-            (Err(error), Source::Table { name, .. })
+            (Err(error), Key::Named(name))
                 if matches!(error.kind(), ErrorKind::TableNotFound | ErrorKind::DatabaseNotFound) =>
             {
                 self.missed.set(Some(name));
                 Err(not_found())
             }
-            (provider, Source::Table { name, .. }) => {
-                self.scan(&name.table, provider?, &[CATALOG, &name.database, &name.table])
-            }
+            (Err(error), _) => Err(error.clone()),
         }
     }
 
-    pub(super) fn view(&self, name: &str) -> Result<Relation> {
-        if self.open_views.borrow().iter().any(|open| open == name) {
-            let path = self.open_views.borrow().join(" -> ");
-            bail!(InvalidStatement, "The view {name} reads itself: {path} -> {name}.");
+    /// Another program may have written a CHAR column without its spaces.
+    fn with_lengths(&self, mut relation: Relation, table: &TableDefinition) -> Result<Relation> {
+        let lengths = table.columns.iter().map(|column| column.length);
+        if table.kind == catalog::Kind::External && lengths.clone().flatten().any(|length| length.is_fixed) {
+            for (column, length) in relation.columns.iter_mut().zip(lengths.clone()) {
+                let fixed = length.into_iter().filter(|length| length.is_fixed);
+                column.value = fixed.fold(column.value.clone(), |value, length| padded(value, length.characters));
+            }
+            relation = self.project(relation.plan, relation.columns)?;
         }
-        let (view, parsed) = &self.sources.views[name];
-        self.open_views.borrow_mut().push(name.to_owned());
-        let outer_rules = self.rules.replace(Rules { zone: view.time_zone, ansi: view.ansi });
-        let relation = self.query(&parsed.as_ref().map_err(Clone::clone)?.query, Environment::new(&view.database))?;
-        self.rules.set(outer_rules);
-        self.open_views.borrow_mut().pop();
-        with_names(relation, name, &Vec::from_iter(&view.column_names))
+        relation
+            .columns
+            .iter_mut()
+            .zip(lengths)
+            .for_each(|(column, length)| column.value.detail = length.map_or(Detail::None, Detail::Length));
+        Ok(relation)
     }
 
     pub(super) fn scan(&self, name: &str, provider: Arc<dyn TableProvider>, qualifier: &[&str]) -> Result<Relation> {
@@ -174,24 +185,23 @@ impl Resolver<'_> {
 }
 
 /// Puts every visible column under one qualifier.
-fn qualified(mut relation: Relation, qualifier: &[&str]) -> Relation {
+pub fn qualified(mut relation: Relation, qualifier: &[&str]) -> Relation {
     let qualifier: Rc<[String]> = qualifier.iter().map(|part| (*part).to_owned()).collect();
     relation.columns.retain(|column| !column.is_hidden);
     relation.columns.iter_mut().for_each(|column| column.qualifier = Some(qualifier.clone()));
     relation
 }
 
-pub fn renamed(relation: Relation, Alias { name, columns }: &Alias) -> Result<Relation> {
-    let column_names = Vec::from_iter(columns.iter().map(|column| &column.text));
-    with_names(relation, &name.text, &column_names).map_err(|error| error.at(name.place))
-}
-
-fn with_names(relation: Relation, name: &str, column_names: &[&String]) -> Result<Relation> {
+pub fn renamed(
+    relation: Relation,
+    Alias { name: Name { text: name, place }, columns: column_names }: &Alias,
+) -> Result<Relation> {
     let mut relation = qualified(relation, &[name]);
     let (given, present) = (column_names.len(), relation.columns.len());
     if given != 0 && given != present {
-        bail!(InvalidStatement, "{name} has {present} columns, but {given} names are given for them.");
+        let message = format!("{name} has {present} columns, but {given} names are given for them.");
+        return Err(ErrorKind::InvalidStatement.error(message).at(*place));
     }
-    relation.columns.iter_mut().zip(column_names).for_each(|(column, name)| column.name.clone_from(name));
+    relation.columns.iter_mut().zip(column_names).for_each(|(column, name)| column.name.clone_from(&name.text));
     Ok(relation)
 }

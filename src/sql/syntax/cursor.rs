@@ -4,6 +4,7 @@ use super::lexer::{Lexeme, Token, tokenize};
 use super::tree::Name;
 use crate::error::{Error, ErrorKind, Place, Result, bail};
 use crate::sql::limits;
+use crate::values::types::Length;
 
 pub struct Cursor<'a> {
     text: &'a str,
@@ -14,6 +15,8 @@ pub struct Cursor<'a> {
     depth: usize,
     /// The names read so far that stand for a table.
     pub(super) sources: Vec<Vec<Name>>,
+    /// That of the last CHAR or VARCHAR that was read.
+    pub(super) length: Option<Length>,
 }
 
 impl<'a> Cursor<'a> {
@@ -29,7 +32,7 @@ impl<'a> Cursor<'a> {
             }
             limits::DEPTH.check(open.len())?;
         }
-        Ok(Self { text, lexemes, closers, next: 0, depth: 0, sources: Vec::new() })
+        Ok(Self { text, lexemes, closers, next: 0, depth: 0, sources: Vec::new(), length: None })
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&Token<'a>> {
@@ -107,6 +110,7 @@ impl<'a> Cursor<'a> {
         match self.peek(0) {
             None => Ok(()),
             Some(Token::Symbol(";")) => Err(self.invalid("There is more than one statement. Send them one at a time.")),
+            Some(_) if self.sees("INSERT") => Err(self.lacking("INSERT after FROM, or several in one statement,")),
             Some(_) => Err(self.expected("the end of the statement")),
         }
     }

@@ -14,7 +14,7 @@ const MOST_ROUNDS: usize = 100;
 const SET_OPERATORS: &[&str] = &["UNION", "EXCEPT", "MINUS", "INTERSECT"];
 const RESULT_CLAUSES: &[&str] = &["ORDER BY", "SORT BY", "CLUSTER BY", "DISTRIBUTE BY", "LIMIT", "OFFSET", "|>"];
 const OTHER_CLAUSES: &[&str] =
-    &["SELECT", "FROM", "LATERAL VIEW", "WHERE", "GROUP BY", "HAVING", "WINDOW", "QUALIFY", "FOR"];
+    &["SELECT", "FROM", "LATERAL VIEW", "WHERE", "GROUP BY", "HAVING", "WINDOW", "QUALIFY", "FOR", "INSERT"];
 
 impl Cursor<'_> {
     /// The rest of the statement, as one query.
@@ -24,7 +24,7 @@ impl Cursor<'_> {
     }
 
     /// Whether a query starts `ahead` and fills the parentheses that it is in.
-    pub(super) fn sees_query(&self, mut ahead: usize) -> bool {
+    pub fn sees_query(&self, mut ahead: usize) -> bool {
         while self.sees_at(ahead, "(") {
             let after = self.after_parentheses(ahead);
             if ![&[")"], SET_OPERATORS, RESULT_CLAUSES].iter().any(|it| self.sees_one_of(after, it)) {
@@ -46,7 +46,7 @@ impl Cursor<'_> {
 
     pub(super) fn query(&mut self) -> Result<Query> {
         self.nested(|cursor| {
-            let with = cursor.after("WITH", Self::with_clause)?.unwrap_or_default();
+            let with = cursor.leading_with()?;
             let mut query = Query::from(cursor.set_operations()?);
             cursor.result_clauses(&mut query)?;
             while cursor.take("|>") {
@@ -55,6 +55,11 @@ impl Cursor<'_> {
             }
             Ok(Query { with, ..query })
         })
+    }
+
+    /// The queries of the WITH clause that comes next, if one does.
+    pub fn leading_with(&mut self) -> Result<Vec<WithQuery>> {
+        Ok(self.after("WITH", Self::with_clause)?.unwrap_or_default())
     }
 
     fn with_clause(&mut self) -> Result<Vec<WithQuery>> {

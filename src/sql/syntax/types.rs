@@ -6,13 +6,15 @@ use super::Cursor;
 use crate::error::{ErrorKind, Result, bail};
 use crate::sql::limits;
 use crate::sql::typed::interval::{Fields, Unit};
-use crate::values::types::{self, array_of, map_of, struct_of};
+use crate::values::types::{self, Length, array_of, map_of, struct_of};
 
 /// A type, with what Arrow's type does not say of it.
 #[derive(Debug)]
 pub struct Declared {
     pub data_type: DataType,
     pub interval_fields: Option<Fields>,
+    pub length: Option<Length>,
+    pub has_inner_length: bool,
 }
 
 /// One type, such as `array<int>`.
@@ -25,7 +27,7 @@ pub fn from_text(text: &str) -> Result<DataType> {
 /// One type, or a struct's fields as in `a INT, b STRING`.
 pub fn schema_from_text(text: &str) -> Result<DataType> {
     let mut cursor = Cursor::new(text)?;
-    let is_fields = cursor.sees_name(1) || cursor.sees_at(1, ":");
+    let is_fields = cursor.sees_name(1);
     let fields = |cursor: &mut Cursor| cursor.fields(1).and_then(|fields| cursor.expect_end().map(|()| fields));
     from_text(text).or_else(|error| if is_fields { fields(&mut cursor) } else { Err(error) })
 }
@@ -33,11 +35,16 @@ pub fn schema_from_text(text: &str) -> Result<DataType> {
 impl Cursor<'_> {
     /// `CHAR(n)` and `VARCHAR(n)` are strings.
     pub fn data_type(&mut self) -> Result<Declared> {
-        if self.take("INTERVAL") {
-            let interval_fields = self.interval_fields()?;
-            return Ok(Declared { data_type: interval_type(interval_fields), interval_fields });
-        }
-        Ok(Declared { data_type: self.inner_type(1)?, interval_fields: None })
+        let interval = self.after("INTERVAL", Self::interval_fields)?;
+        let data_type = interval.map_or_else(|| self.inner_type(1), |fields| Ok(interval_type(fields)))?;
+        let (length, is_nested) = (self.length.take(), data_type.is_nested());
+        let has_inner_length = is_nested && length.is_some();
+        Ok(Declared {
+            data_type,
+            interval_fields: interval.flatten(),
+            length: length.filter(|_| !is_nested),
+            has_inner_length,
+        })
     }
 
     fn inner_type(&mut self, depth: usize) -> Result<DataType> {
@@ -57,7 +64,11 @@ impl Cursor<'_> {
             "double" => DataType::Float64,
             "decimal" | "dec" | "numeric" => self.decimal().map_err(|error| error.at(name.place))?,
             "string" => types::STRING,
-            "char" | "character" | "varchar" => self.enclosed(Self::number::<u32>).map(|_| types::STRING)?,
+            "char" | "character" | "varchar" => {
+                let is_fixed = !name.text.eq_ignore_ascii_case("varchar");
+                self.length = Some(Length { characters: self.enclosed(Self::number)?, is_fixed });
+                types::STRING
+            }
             "binary" => DataType::Binary,
             "date" => DataType::Date32,
             "timestamp" if self.take("WITHOUT TIME ZONE") => types::TIMESTAMP_NTZ,
@@ -70,6 +81,7 @@ impl Cursor<'_> {
                 cursor.expect(",")?;
                 Ok(map_of(key, cursor.inner_type(depth + 1)?))
             })?,
+            "struct" if self.take_one_of(&["<>", "< >"]).is_some() => struct_of([]),
             "struct" => self.in_angles(|cursor| cursor.fields(depth + 1))?,
             _ => {
                 let error = ErrorKind::Unsupported.error(format!("The type {} is not supported.", name.text));
@@ -162,7 +174,7 @@ mod tests {
     fn aliases_and_nested_types_are_read() {
         let name = read("MAP<VARCHAR(3), ARRAY<STRUCT<a: LONG, `b c` DEC COMMENT 'x'>>>").unwrap();
         assert_eq!(name, "map<string,array<struct<a:bigint,b c:decimal(10,0)>>>");
-        assert_eq!(read("date date, b: int NOT NULL").unwrap(), "struct<date:date,b:int>");
+        assert_eq!(read("date date, b int NOT NULL").unwrap(), "struct<date:date,b:int>");
     }
 
     #[test]

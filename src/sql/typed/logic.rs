@@ -13,6 +13,7 @@ use datafusion::logical_expr::{BinaryExpr, Expr, Like, Operator, binary_expr, ca
 use super::cast::is_native;
 use super::choice::{lazy_boolean_case, rejects_values};
 use super::coercion::{any_pair, as_decimal, is_decimal, is_interval, mixes_text, require_ordered};
+use super::length::aligned;
 use super::{Rules, Typed, contains, expressions, weigh};
 use crate::error::{Result, bail};
 use crate::sql::kernels::pattern;
@@ -74,6 +75,9 @@ impl Rules {
     }
 
     pub fn compare(self, left: Typed, operator: Operator, right: Typed) -> Result<Typed> {
+        let mut operands = [left, right];
+        aligned(&mut operands);
+        let [left, right] = operands;
         let is_order = matches!(operator, Operator::Lt | Operator::LtEq | Operator::Gt | Operator::GtEq);
         let (left, right) = match (&left.data_type.clone(), &right.data_type.clone()) {
             (Boolean, number) | (number, Boolean) if number.is_numeric() && !self.ansi && !is_order => {
@@ -98,6 +102,7 @@ impl Rules {
 
     pub fn in_list(self, value: Typed, mut list: Vec<Typed>) -> Result<Typed> {
         list.insert(0, value);
+        aligned(&mut list);
         let common = self.meeting_type(&Vec::from_iter(list.iter().map(|item| item.data_type.clone())), "IN")?;
         require_ordered(&common, "compared")?;
         let mut list: Vec<_> = list.into_iter().map(|item| self.cast(item, &common)).collect::<Result<_>>()?;

@@ -10,6 +10,7 @@ pub mod coercion;
 pub mod interval;
 pub mod key;
 pub mod lambda;
+pub mod length;
 pub mod literal;
 pub mod logic;
 pub mod nested;
@@ -27,7 +28,7 @@ use super::kernels::{Kernel, Run};
 use super::limits;
 use crate::error::{Result, bail};
 use crate::values::TimeZone;
-use crate::values::types::type_name;
+use crate::values::types::{Length, type_name};
 
 /// The session's settings that change what an expression means.
 #[derive(Clone, Copy)]
@@ -58,6 +59,8 @@ pub enum Detail {
     IntegerLiteral,
     /// A year-month or a day-time interval. Without this its fields are unknown.
     Interval(Fields),
+    /// A table's CHAR or VARCHAR column, as it is.
+    Length(Length),
 }
 
 impl Detail {
@@ -98,7 +101,11 @@ impl Typed {
 
     /// The value of a column or a call is not a literal, even if a literal gave it.
     pub fn computed(self) -> Self {
-        if self.detail == Detail::IntegerLiteral { self.with_detail(Detail::None) } else { self }
+        if matches!(self.detail, Detail::IntegerLiteral | Detail::Length(_)) {
+            self.with_detail(Detail::None)
+        } else {
+            self
+        }
     }
 
     pub fn kernel(name: &'static str, output: DataType, arguments: impl Into<Vec<Self>>, run: Run) -> Self {

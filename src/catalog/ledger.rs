@@ -1,0 +1,231 @@
+//! Which of the files in a folder are part of its table, while writes come and go.
+//!
+//! A table is its folder's listing, less the files of writes that have not committed and those that a commit
+//! replaced. A file's name says which write made it, so a reader needs only a [`Snapshot`] of those two sets: it
+//! may list the folder at any later time, and sees the table as it was. Replaced files are deleted once no
+//! older snapshot is pinned to their folder.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::{MutexGuard, RwLock, RwLockReadGuard};
+use tracing::warn;
+use uuid::Uuid;
+
+use super::{blocking, disk};
+use crate::error::Result;
+use crate::store::{Change, Store, WriteRecord};
+
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    /// Counts the commits of this process.
+    generation: u64,
+    /// A write's id is this and a number.
+    id_prefix: String,
+    writes_begun: u64,
+    pending: HashSet<String>,
+    /// With the generation that replaced each.
+    replaced: Arc<HashMap<PathBuf, u64>>,
+}
+
+/// `part-00003-<id>.parquet` is of the write `<id>`.
+fn write_of(path: &Path) -> Option<&str> {
+    path.file_name()?.to_str()?.split('.').next()?.splitn(3, '-').nth(2)
+}
+
+impl Snapshot {
+    pub fn hides(&self, path: &Path) -> bool {
+        let began_later = |id: &str| {
+            let number = id.strip_prefix(&self.id_prefix).filter(|_| !self.id_prefix.is_empty());
+            number.and_then(|number| number.parse::<u64>().ok()).is_some_and(|number| number > self.writes_begun)
+        };
+        write_of(path).is_some_and(|id| self.pending.contains(id) || began_later(id))
+            || !self.replaced.is_empty() && self.replaced.contains_key(path)
+    }
+}
+
+/// Keeps on disk the files under a folder that its snapshot sees.
+#[derive(Debug)]
+pub struct Pin {
+    pub snapshot: Arc<Snapshot>,
+    ledger: Arc<Ledger>,
+    number: u64,
+}
+
+impl Drop for Pin {
+    fn drop(&mut self) {
+        let mut state = self.ledger.state.lock();
+        state.pins.remove(&self.number);
+        if state.snapshot.generation > self.snapshot.generation
+            && !state.snapshot.replaced.is_empty()
+            && let Ok(runtime) = tokio::runtime::Handle::try_current()
+        {
+            let ledger = self.ledger.clone();
+            drop(state);
+            runtime.spawn(async move { ledger.turn().await.sweep().await });
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+struct State {
+    snapshot: Arc<Snapshot>,
+    /// The generation and the folder of each pin.
+    pins: HashMap<u64, (u64, PathBuf)>,
+    pins_made: u64,
+}
+
+#[derive(Debug)]
+pub struct Ledger {
+    store: Store,
+    warehouse: PathBuf,
+    state: Mutex<State>,
+    turn: tokio::sync::Mutex<()>,
+    /// Held alone while the store and the snapshot change, so that a reader sees both before or both after.
+    publishing: RwLock<()>,
+}
+
+/// The right to change the catalog, which one caller has at a time.
+pub struct Turn<'a> {
+    ledger: &'a Ledger,
+    _guard: MutexGuard<'a, ()>,
+}
+
+impl Ledger {
+    /// Clears what a server that was killed left behind. What cannot be cleared stays hidden.
+    pub async fn open(store: Store, warehouse: &Path) -> Result<Arc<Self>> {
+        let (writes, garbage) = (store.writes().await?, store.garbage().await?);
+        let snapshot = Snapshot {
+            id_prefix: format!("{:016x}-", Uuid::new_v4().as_u64_pair().1),
+            pending: writes.iter().map(|write| write.id.clone()).collect(),
+            replaced: Arc::new(garbage.iter().map(|path| (warehouse.join(path), 0)).collect()),
+            ..Snapshot::default()
+        };
+        let state = Mutex::new(State { snapshot: Arc::new(snapshot), ..State::default() });
+        let (turn, publishing) = Default::default();
+        let ledger = Arc::new(Self { store, warehouse: warehouse.to_owned(), state, turn, publishing });
+        for write in writes {
+            ledger.abandon(write, true).await;
+        }
+        ledger.turn().await.sweep().await;
+        Ok(ledger)
+    }
+
+    /// A path as the store keeps it.
+    pub fn stored(&self, path: &Path) -> String {
+        path.strip_prefix(&self.warehouse).unwrap_or(path).to_string_lossy().into_owned()
+    }
+
+    /// While this is held, nothing commits.
+    pub async fn hold_still(&self) -> RwLockReadGuard<'_, ()> {
+        self.publishing.read().await
+    }
+
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.state.lock().snapshot.clone()
+    }
+
+    pub fn pin(self: &Arc<Self>, folder: &Path) -> Pin {
+        let mut state = self.state.lock();
+        state.pins_made += 1;
+        let (number, snapshot) = (state.pins_made, state.snapshot.clone());
+        state.pins.insert(number, (snapshot.generation, folder.to_owned()));
+        Pin { snapshot, ledger: self.clone(), number }
+    }
+
+    pub async fn turn(&self) -> Turn<'_> {
+        Turn { ledger: self, _guard: self.turn.lock().await }
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Snapshot) -> T) -> T {
+        change(Arc::make_mut(&mut self.state.lock().snapshot))
+    }
+
+    /// The id of a write whose files are hidden until it commits.
+    pub fn new_write(&self) -> String {
+        self.change(|snapshot| {
+            snapshot.writes_begun += 1;
+            let id = format!("{}{}", snapshot.id_prefix, snapshot.writes_begun);
+            snapshot.pending.insert(id.clone());
+            id
+        })
+    }
+
+    /// Removes the files of a write that will not commit. Only one that `may_have_placed` has any outside its staging folder.
+    pub async fn abandon(&self, write: WriteRecord, may_have_placed: bool) {
+        let (folder, id) = (self.warehouse.join(&write.folder), write.id.clone());
+        let clear = async {
+            let staging = disk::staging_folder(&folder, &id);
+            // First, and without the store, which on a full disk needs this space.
+            blocking::run(move || disk::delete(&[staging])).await?;
+            let _turn = self.turn().await;
+            if may_have_placed || write.owns_folder {
+                // A commit that reported failure may be on disk all the same, until the store is written again.
+                self.store.put_write(&write).await?;
+                let doomed = move || match write.owns_folder {
+                    true => Ok(vec![folder]),
+                    false => disk::find(&folder, |path| write_of(path) == Some(&id)),
+                };
+                blocking::run(move || disk::delete(&doomed()?)).await?;
+            }
+            self.store.apply(&Change { finished_write: Some(write.id.clone()), ..Change::default() }).await
+        };
+        match clear.await {
+            Ok(()) => drop(self.change(|snapshot| snapshot.pending.remove(&write.id))),
+            Err(error) => warn!("The files of the unfinished write {} stay hidden until a restart: {error}", write.id),
+        }
+    }
+}
+
+impl Turn<'_> {
+    /// Whether a folder is or lies in one that is waiting to be deleted.
+    pub fn is_doomed(&self, folder: &Path) -> bool {
+        let snapshot = self.ledger.snapshot();
+        folder.ancestors().any(|ancestor| snapshot.replaced.contains_key(ancestor))
+    }
+
+    /// Commits `change`, which makes garbage of `replaced`, and deletes what no reader holds.
+    pub async fn publish(&self, mut change: Change, replaced: Vec<PathBuf>) -> Result<()> {
+        let ledger = self.ledger;
+        change.garbage = replaced.iter().map(|path| ledger.stored(path)).collect();
+        let alone = ledger.publishing.write().await;
+        ledger.store.apply(&change).await?;
+        ledger.change(|snapshot| {
+            snapshot.generation += 1;
+            snapshot.pending.retain(|id| Some(id) != change.finished_write.as_ref());
+            for path in replaced {
+                Arc::make_mut(&mut snapshot.replaced).insert(path, snapshot.generation);
+            }
+        });
+        drop(alone);
+        self.sweep().await;
+        Ok(())
+    }
+
+    async fn sweep(&self) {
+        let (ledger, (snapshot, pins)) = (self.ledger, {
+            let state = self.ledger.state.lock();
+            (state.snapshot.clone(), HashSet::<_>::from_iter(state.pins.values().cloned()))
+        });
+        let is_free = |(path, generation): &(&PathBuf, &u64)| {
+            let overlaps = |folder: &PathBuf| path.starts_with(folder) || folder.starts_with(path);
+            !pins.iter().any(|(pinned, folder)| pinned < generation && overlaps(folder))
+        };
+        let free: Arc<[PathBuf]> = snapshot.replaced.iter().filter(is_free).map(|(path, _)| path.clone()).collect();
+        if free.is_empty() {
+            return;
+        }
+        let delete = async {
+            let doomed = free.clone();
+            blocking::run(move || disk::delete(&doomed)).await?;
+            ledger.store.forget_garbage(&Vec::from_iter(free.iter().map(|path| ledger.stored(path)))).await
+        };
+        match delete.await {
+            Ok(()) => ledger
+                .change(|snapshot| free.iter().for_each(|path| _ = Arc::make_mut(&mut snapshot.replaced).remove(path))),
+            Err(error) => warn!("Replaced files stay hidden, and will be deleted later: {error}"),
+        }
+    }
+}
