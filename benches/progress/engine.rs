@@ -9,11 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use async_trait::async_trait;
-use datafusion::catalog::TableProvider;
 use futures::TryStreamExt;
 use parking_lot::Mutex;
-use tailgate::catalog::{Catalog, DEFAULT_DATABASE, TableName};
+use tailgate::catalog::{Catalog, DEFAULT_DATABASE};
 use tailgate::engine::{Engine, Limits, Plan};
 use tailgate::ids::{OperationId, SessionId};
 use tailgate::oplog::{self, LogFolder, OperationLog};
@@ -42,18 +40,11 @@ struct Bench {
     home: tempfile::TempDir,
 }
 
-#[async_trait]
-impl sql::Tables for Bench {
-    async fn table(&self, name: &TableName) -> tailgate::error::Result<Arc<dyn TableProvider>> {
-        Ok(self.catalog.table(name).await?)
-    }
-}
-
 impl Bench {
     async fn new(data: &Path, events: Arc<dyn JobEvents>) -> Result<Self> {
         let (home, memory) = (tempfile::tempdir()?, Bytes(12 << 30));
         let paths = Paths::new(home.path(), &[data.into()], &[])?;
-        let catalog = Catalog::new(Store::open(home.path()).await?, Arc::new(paths));
+        let catalog = Catalog::open(Store::open(home.path()).await?, Arc::new(paths)).await?;
         let engine = Engine::new(
             home.path(),
             Limits {
@@ -68,8 +59,14 @@ impl Bench {
 
     async fn plan(&self, path: &Path) -> Result<Plan> {
         let (temporary_views, time_zone) = (&BTreeMap::new(), "UTC".parse()?);
-        let context =
-            sql::Context { tables: self, temporary_views, database: DEFAULT_DATABASE, user: "", time_zone, ansi: true };
+        let context = sql::Context {
+            tables: &self.catalog,
+            temporary_views,
+            database: DEFAULT_DATABASE,
+            user: "",
+            time_zone,
+            ansi: true,
+        };
         match sql::plan(&std::fs::read_to_string(path)?, &context).await? {
             Statement::Query(query) => Ok(self.engine.plan(query.plan, time_zone).await?),
             Statement::Command(_) => Err(format!("{} is not a query", path.display()).into()),

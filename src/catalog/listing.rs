@@ -158,7 +158,8 @@ impl Listing {
 
     /// Fails if a file's name says that it has another format.
     pub fn check_format(&self, format: Format) -> Result<()> {
-        match self.files.iter().find(|file| file.extension.format().is_some_and(|other| other != format)) {
+        let is_foreign = |named: Format| named != format && (named, format) != (Format::Csv, Format::Text);
+        match self.files.iter().find(|file| file.extension.format().is_some_and(is_foreign)) {
             Some(file) => Err(bad_file(
                 &file.object,
                 format!("its table's format is {}. Keep one format in a folder.", format.name()),

@@ -46,9 +46,6 @@ struct Details {
     view: Option<View>,
 }
 
-/// Spark's key for the declared type of a CHAR or VARCHAR column.
-const LENGTH_KEY: &str = "__CHAR_VARCHAR_TYPE_STRING";
-
 impl Catalog {
     pub(super) fn record(&self, table: &TableDefinition) -> Result<TableRecord> {
         let (kind, location, view) = match &table.kind {
@@ -133,7 +130,7 @@ fn simple_types() -> [(&'static str, DataType); 16] {
 
 fn struct_to_json(columns: &[Column]) -> Result<Value> {
     let fields = columns.iter().map(|column| {
-        let facts = [("comment", column.comment.clone()), (LENGTH_KEY, column.length.map(|length| length.to_string()))];
+        let facts = [("comment", column.comment.clone()), (Length::KEY, column.length.map(|length| length.to_string()))];
         let metadata = Value::from_iter(facts.into_iter().filter_map(|(key, fact)| Some((key, fact?))));
         Ok(json!({ "name": column.name, "type": type_to_json(&column.data_type)?, "nullable": true, "metadata": metadata }))
     });
@@ -167,10 +164,7 @@ fn struct_from_json(json: &Value) -> Option<Vec<Column>> {
         Some(Column {
             name: field["name"].as_str()?.to_owned(),
             data_type: type_from_json(&field["type"])?,
-            length: field["metadata"][LENGTH_KEY].as_str().and_then(|declared| {
-                let (name, characters) = declared.strip_suffix(')')?.split_once('(')?;
-                Some(Length { characters: characters.parse().ok()?, is_fixed: name == "char" })
-            }),
+            length: field["metadata"][Length::KEY].as_str().and_then(Length::parse),
             comment: field["metadata"]["comment"].as_str().map(str::to_owned),
         })
     };

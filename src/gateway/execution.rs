@@ -16,7 +16,7 @@ use tracing::{Instrument, info};
 use super::operation::Order;
 use super::session::Context;
 use super::{CatalogCall, Gateway, Handle, Operation, Session, State, Submission, answer};
-use crate::catalog::Request;
+use crate::catalog::{Column, Request};
 use crate::engine::{Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ids::SessionId;
@@ -25,6 +25,7 @@ use crate::progress::phrases;
 use crate::settings::mask_statement;
 use crate::sql::command::Change;
 use crate::sql::{self, Statement};
+use crate::values::types::Length;
 
 /// Planning never yields, so a longer statement hands its thread's other work to a new thread meanwhile.
 const QUICK_TO_PLAN_BYTES: usize = 2048;
@@ -41,7 +42,7 @@ pub enum Wait {
 pub(super) enum Prepared {
     /// Nothing: it was a command, and these are its rows if it has any.
     Done(Option<RecordBatch>),
-    Query(Box<Plan>, Vec<String>),
+    Query(Box<Plan>, Vec<Column>),
     /// Run the query, and answer with the figures of its stages.
     Analyze(Box<Plan>),
     /// Change the catalog, as the statement saw its session.
@@ -63,7 +64,7 @@ impl Gateway {
             Arc::make_mut(&mut context).settings.set(key, value)?;
         }
         let (text, options) = (mask_statement(&submission.text).into_owned(), context.settings.options().clone());
-        let order = Order { text, options, own_timeout: submission.timeout };
+        let order = Order { text, options, own_timeout: submission.timeout, is_awaited: wait == Wait::UntilFinished };
         let (gateway, owner) = (Arc::clone(self), Arc::clone(&session));
         let prepare = async move {
             let mut prepare = pin!(gateway.prepare(&owner, &context, &submission.text));
@@ -83,7 +84,12 @@ impl Gateway {
     ) -> Result<Arc<Operation>> {
         let session = self.session(session)?;
         let (gateway, owner, context) = (Arc::clone(self), Arc::clone(&session), session.context());
-        let order = Order { text: call.to_string(), options: context.settings.options().clone(), own_timeout: None };
+        let order = Order {
+            text: call.to_string(),
+            options: context.settings.options().clone(),
+            own_timeout: None,
+            is_awaited: true,
+        };
         let prepare = async move { Ok(Prepared::Done(Some(gateway.reader(&owner, &context).answer(call).await?))) };
         self.submit(session, order, prepare, Wait::UntilFinished).await
     }
@@ -93,7 +99,10 @@ impl Gateway {
         let reader = self.reader(session, context);
         match sql::plan(&text, &reader.sql_context()).await? {
             Statement::Command(command) => reader.run(command).await,
-            Statement::Query(query) => Ok(Prepared::Query(reader.plan(query.plan).await?, query.labels)),
+            Statement::Query(query) => {
+                let columns = query.columns();
+                Ok(Prepared::Query(reader.plan(query.plan).await?, columns))
+            }
         }
     }
 
@@ -160,8 +169,8 @@ impl Gateway {
                 operation.set_columns(None);
                 self.write(operation, *plan, *request).await.map(|()| None)
             }
-            Prepared::Query(plan, labels) => {
-                operation.set_columns(Some(labelled(&plan.schema(), labels)));
+            Prepared::Query(plan, columns) => {
+                operation.set_columns(Some(labelled(&plan.schema(), columns)));
                 let (job, slot) = self.start(operation, *plan).await?;
                 self.stream(operation, job, slot).await.map(Some)
             }
@@ -240,8 +249,11 @@ async fn time_out(operation: Arc<Operation>, limit: Duration) {
 }
 
 /// Labels are applied by position, so two may be the same.
-pub(super) fn labelled(schema: &Schema, labels: Vec<String>) -> SchemaRef {
-    let fields = schema.fields().iter().zip(labels).map(|(field, label)| field.as_ref().clone().with_name(label));
+fn labelled(schema: &Schema, columns: Vec<Column>) -> SchemaRef {
+    let fields = schema.fields().iter().zip(columns).map(|(field, column)| {
+        let length = column.length.map(|length| (Length::KEY.to_owned(), length.to_string()));
+        field.as_ref().clone().with_name(column.name).with_metadata(length.into_iter().collect())
+    });
     Arc::new(Schema::new(fields.collect::<Vec<_>>()))
 }
 

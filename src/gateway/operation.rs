@@ -54,6 +54,8 @@ pub(super) struct Order {
     pub options: SessionOptions,
     /// The one that came with the request, which overrides the session's.
     pub own_timeout: Option<Duration>,
+    /// Whether the call that submitted it lasts until it has finished.
+    pub is_awaited: bool,
 }
 
 pub struct Operation {
@@ -134,8 +136,14 @@ impl Operation {
         self.progress.snapshot()
     }
 
-    pub fn has_rows(&self) -> bool {
+    fn has_rows(&self) -> bool {
         matches!(self.columns.get(), Some(Some(_)))
+    }
+
+    /// PyHive, which waits for each statement, fails a fetch without one, so it gets Spark's empty result.
+    /// JDBC and impyla poll, and need to hear that there is none for update counts and `executemany`.
+    pub fn has_result_set(&self) -> bool {
+        self.has_rows() || self.order.is_awaited
     }
 
     /// A statement without rows has Spark's one column `Result`, because clients crash on none.

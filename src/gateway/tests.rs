@@ -20,7 +20,9 @@ async fn gateway(home: &tempfile::TempDir) -> (Arc<Gateway>, Handle<SessionId>) 
     let (home, listener, memory) = (home.path(), Arc::new(JobListener::default()), Bytes(1 << 30));
     let gateway = Arc::new(Gateway::new(Parts {
         settings: Settings::default(),
-        catalog: Catalog::new(Store::open(home).await.unwrap(), Arc::new(Paths::new(home, &[], &[]).unwrap())),
+        catalog: Catalog::open(Store::open(home).await.unwrap(), Arc::new(Paths::new(home, &[], &[]).unwrap()))
+            .await
+            .unwrap(),
         engine: Engine::new(
             home,
             Limits { cores: 2, server_memory: memory, statement_memory: memory },
@@ -50,6 +52,7 @@ async fn a_panic_in_a_task_fails_its_statement_and_no_other() {
     let reader = gateway.reader(&session, &context);
     let statement = crate::sql::plan("SELECT id FROM range(1000000)", &reader.sql_context()).await.unwrap();
     let Statement::Query(query) = statement else { panic!("not a query") };
+    let columns = query.columns();
     let faulty = create_udf(
         "faulty",
         vec![DataType::Int64],
@@ -61,8 +64,13 @@ async fn a_panic_in_a_task_fails_its_statement_and_no_other() {
     let plan =
         reader.plan(LogicalPlanBuilder::new(query.plan).project([call]).unwrap().build().unwrap()).await.unwrap();
 
-    let order = Order { text: "faulty".into(), options: context.settings.options().clone(), own_timeout: None };
-    let prepared = async { Ok(Prepared::Query(plan, query.labels)) };
+    let order = Order {
+        text: "faulty".into(),
+        options: context.settings.options().clone(),
+        own_timeout: None,
+        is_awaited: false,
+    };
+    let prepared = async { Ok(Prepared::Query(plan, columns)) };
     let operation = gateway.submit(session.clone(), order, prepared, Wait::UntilPlanned).await.unwrap();
     let error = operation.fetch_rows(Orientation::Next, 1, |_| Ok(0)).await.unwrap_err();
     assert_eq!(error.to_string(), "[INTERNAL_ERROR] This is a bug in Tailgate, which panicked: a bug");

@@ -35,5 +35,5 @@ impl From<Handle<SessionId>> for TSessionHandle {
 }
 
 pub(super) fn operation_handle(operation: &Operation, kind: TOperationType) -> TOperationHandle {
-    TOperationHandle::new(write(operation.handle()), kind, operation.has_rows(), None)
+    TOperationHandle::new(write(operation.handle()), kind, operation.has_result_set(), None)
 }

@@ -181,7 +181,7 @@ impl Caller {
             task_status: None,
             operation_started: Some(epoch_millis(operation.started_at())),
             operation_completed: completed.map(epoch_millis),
-            has_result_set: Some(operation.has_rows()),
+            has_result_set: Some(operation.has_result_set()),
             progress_update_response: wants_table.then(|| progress_table::frame(&operation, wire_state)).flatten(),
             num_modified_rows: operation.rows_written().map(|rows| rows as i64),
         })

@@ -8,10 +8,21 @@ use super::wire::{
     TColumnDesc, TPrimitiveTypeEntry, TProtocolVersion, TTableSchema, TTypeDesc, TTypeEntry, TTypeId,
     TTypeQualifierValue, TTypeQualifiers,
 };
+use crate::values::types::Length;
 
 pub(super) fn table_schema(schema: &Schema, version: TProtocolVersion) -> TTableSchema {
     let columns = schema.fields().iter().zip(1..).map(|(field, position)| {
-        let entry = TPrimitiveTypeEntry::new(type_id(field.data_type(), version), qualifiers(field.data_type()));
+        let entry = match (field.data_type(), field.metadata().get(Length::KEY).and_then(|it| Length::parse(it))) {
+            (_, Some(Length { characters, is_fixed })) => {
+                let id = if is_fixed { TTypeId::CHAR_TYPE } else { TTypeId::VARCHAR_TYPE };
+                TPrimitiveTypeEntry::new(id, qualifiers([("characterMaximumLength", characters as i32)]))
+            }
+            (&DataType::Decimal128(precision, scale), _) => TPrimitiveTypeEntry::new(
+                TTypeId::DECIMAL_TYPE,
+                qualifiers([("precision", precision.into()), ("scale", scale.into())]),
+            ),
+            (other, _) => TPrimitiveTypeEntry::new(type_id(other, version), None),
+        };
         // One primitive entry, for arrays, maps and structs too: a nested entry crashes JDBC, impyla and gohive.
         TColumnDesc::new(field.name().clone(), TTypeDesc::new(vec![TTypeEntry::PrimitiveEntry(entry)]), position, None)
     });
@@ -30,7 +41,6 @@ fn type_id(data_type: &DataType, version: TProtocolVersion) -> TTypeId {
         DataType::Int64 => TTypeId::BIGINT_TYPE,
         DataType::Float32 => TTypeId::FLOAT_TYPE,
         DataType::Float64 => TTypeId::DOUBLE_TYPE,
-        DataType::Decimal128(..) => TTypeId::DECIMAL_TYPE,
         DataType::Binary | DataType::LargeBinary | DataType::BinaryView => TTypeId::BINARY_TYPE,
         DataType::Date32 => TTypeId::DATE_TYPE,
         // With a zone too, in the session's time: TIMESTAMPLOCALTZ crashes JDBC 2.3, PyHive and impyla.
@@ -44,9 +54,7 @@ fn type_id(data_type: &DataType, version: TProtocolVersion) -> TTypeId {
     }
 }
 
-fn qualifiers(data_type: &DataType) -> Option<TTypeQualifiers> {
-    let &DataType::Decimal128(precision, scale) = data_type else { return None };
-    let qualifiers = [("precision", i32::from(precision)), ("scale", i32::from(scale))];
+fn qualifiers<const N: usize>(qualifiers: [(&str, i32); N]) -> TTypeQualifiers {
     let qualifiers = qualifiers.map(|(name, value)| (name.to_owned(), TTypeQualifierValue::I32Value(value)));
-    Some(TTypeQualifiers::new(BTreeMap::from(qualifiers)))
+    TTypeQualifiers::new(BTreeMap::from(qualifiers))
 }

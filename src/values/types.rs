@@ -19,6 +19,16 @@ pub struct Length {
     pub is_fixed: bool,
 }
 
+impl Length {
+    /// Spark's key for it in a field's metadata, where its value is such as `char(4)`.
+    pub const KEY: &str = "__CHAR_VARCHAR_TYPE_STRING";
+
+    pub fn parse(declared: &str) -> Option<Self> {
+        let (name, characters) = declared.strip_suffix(')')?.split_once('(')?;
+        Some(Self { characters: characters.parse().ok()?, is_fixed: name == "char" })
+    }
+}
+
 impl std::fmt::Display for Length {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}({})", if self.is_fixed { "char" } else { "varchar" }, self.characters)

@@ -17,7 +17,7 @@ use datafusion::parquet::arrow::ArrowWriter;
 use datafusion::parquet::file::properties::WriterProperties;
 use datafusion::prelude::{DataFrame, SessionConfig, SessionContext};
 
-use super::{Catalog, Column, Format, Table, TableDefinition, TableName};
+use super::{Catalog, Column, Format, IfExists, Table, TableDefinition, TableName};
 use crate::error::Result;
 use crate::paths::Paths;
 use crate::sql;
@@ -42,7 +42,7 @@ impl Fixture {
         fs::create_dir_all(&home).unwrap();
         fs::create_dir_all(&data).unwrap();
         let paths = Paths::new(&home, &[data], &[root.join("data/conf.json")]).unwrap();
-        Self { catalog: Catalog::new(Store::open(&home).await.unwrap(), Arc::new(paths)), root, folder }
+        Self { catalog: Catalog::open(Store::open(&home).await.unwrap(), Arc::new(paths)).await.unwrap(), root, folder }
     }
 
     async fn restart(self) -> Self {
@@ -77,24 +77,15 @@ impl Fixture {
 
     /// Of the table `t`, over `location` in the data folder.
     fn definition(&self, format: Format, location: &str, options: &[(&str, &str)]) -> TableDefinition {
-        TableDefinition {
-            name: name("t"),
-            format,
-            location: self.root.join("data").join(location).display().to_string(),
-            columns: Vec::new(),
-            partition_columns: Vec::new(),
-            options: options.iter().map(|(key, value)| (key.to_lowercase(), value.to_string())).collect(),
-            properties: Default::default(),
-            comment: None,
-            owner: "ana".into(),
-        }
+        let location = self.root.join("data").join(location).display().to_string();
+        let options = options.iter().map(|(key, value)| (key.to_lowercase(), value.to_string())).collect();
+        TableDefinition { options, owner: "ana".into(), ..TableDefinition::new(name("t"), format, location) }
     }
 
     /// Replaces the table `t`.
     async fn create(&self, format: Format, location: &str, columns: &[Column], options: &[(&str, &str)]) -> Result<()> {
-        self.catalog.drop_table(&name("t"), true).await?;
         let definition = TableDefinition { columns: columns.to_vec(), ..self.definition(format, location, options) };
-        self.catalog.create_table(definition, false).await
+        self.catalog.define(definition, IfExists::Replace).await
     }
 
     async fn table(&self) -> Result<Arc<Table>> {

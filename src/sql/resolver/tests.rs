@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use datafusion::arrow::datatypes::{DataType, Field, Schema};
-use datafusion::catalog::TableProvider;
 use datafusion::datasource::empty::EmptyTable;
 use datafusion::prelude::SessionContext;
 use expect_test::expect;
 
 use super::{plan_query, plan_view};
-use crate::catalog::{Format, TableName};
+use crate::catalog::{Format, Kind, TableDefinition, TableName, View};
 use crate::error::{ErrorKind, Result, bail};
-use crate::sql::context::{Context, Query, Tables, View};
+use crate::sql::context::{Context, Query, Source, Tables};
 use crate::sql::syntax::Cursor;
 
 /// The stack of a query thread.
@@ -23,16 +22,16 @@ struct Orders;
 
 #[async_trait]
 impl Tables for Orders {
-    async fn table(&self, name: &TableName) -> Result<Arc<dyn TableProvider>> {
+    async fn find(&self, name: &TableName) -> Result<Source> {
         if *name != TableName::new("shop", "orders") {
             bail!(DatabaseNotFound, "There is no such database.");
         }
         let columns = [("orderId", DataType::Int32), ("price", DataType::Decimal128(15, 2)), ("day", DataType::Date32)];
         let fields = columns.map(|(name, data_type)| Field::new(name, data_type, true));
-        Ok(Arc::new(EmptyTable::new(Arc::new(Schema::new(fields.to_vec())))))
+        Ok(Source::Table(Arc::new(EmptyTable::new(Arc::new(Schema::new(fields.to_vec()))))))
     }
 
-    async fn files(&self, _: Format, location: &str) -> Result<Arc<dyn TableProvider>> {
+    async fn files(&self, _: Format, location: &str) -> Result<Source> {
         bail!(PathNotFound, "There is no file {location}.")
     }
 
@@ -41,20 +40,19 @@ impl Tables for Orders {
     }
 }
 
-fn view(text: &str) -> View {
-    View {
-        text: text.into(),
-        database: "shop".into(),
-        time_zone: "UTC".parse().unwrap(),
-        ansi: true,
-        column_names: Vec::new(),
+fn view(name: &str, text: &str) -> TableDefinition {
+    let query =
+        View { text: text.into(), database: "shop".into(), time_zone: "UTC".into(), ansi: true, labels: Vec::new() };
+    TableDefinition {
+        kind: Kind::View(query),
+        ..TableDefinition::new(TableName::new("", name), Format::Parquet, String::new())
     }
 }
 
 /// Runs `test` on a query thread, in a session that has the views `first` and `second`.
 fn in_session<T: Send>(test: impl AsyncFnOnce(&Context) -> T + Send) -> T {
     let views = [("first", "SELECT orderId FROM orders"), ("second", "SELECT * FROM first")];
-    let views = BTreeMap::from(views.map(|(name, text)| (name.to_owned(), Arc::new(view(text)))));
+    let views = BTreeMap::from(views.map(|(name, text)| (name.to_owned(), Arc::new(view(name, text)))));
     let time_zone = "UTC".parse().unwrap();
     let context =
         Context { tables: &Orders, temporary_views: &views, database: "shop", user: "ana", time_zone, ansi: true };
@@ -65,7 +63,7 @@ fn in_session<T: Send>(test: impl AsyncFnOnce(&Context) -> T + Send) -> T {
 }
 
 async fn plan(text: &str, context: &Context<'_>) -> Result<Query> {
-    plan_query(Cursor::new(text)?.whole_query()?, context).await
+    plan_query(&Cursor::new(text)?.whole_query()?, context).await
 }
 
 fn labels(text: &str) -> Result<Vec<String>> {
@@ -137,11 +135,9 @@ fn labels_are_sparks() {
 
 #[test]
 fn a_view_is_checked_as_if_it_were_stored() {
-    let error = |name, view: View| in_session(async |context| plan_view(name, &view, context).await.unwrap_err());
-    let cycle = error("FIRST", view("SELECT * FROM second"));
+    let cycle =
+        in_session(async |context| plan_view(&view("FIRST", "SELECT * FROM second"), context).await.unwrap_err());
     assert!(cycle.message().starts_with("The view first reads itself: first -> second -> first."), "{cycle}");
-    let too_many = error("third", View { column_names: vec!["a".into(), "b".into()], ..view("TABLE second") });
-    assert_eq!(too_many.message(), "third has 1 columns, but 2 names are given for them.");
 }
 
 #[test]
