@@ -114,6 +114,8 @@ impl Resolver<'_> {
         left.columns.iter().try_for_each(|column| require_ordered(&column.value.data_type, "compared"))?;
         let columns = self.fresh_columns(&left.columns);
         let right = Relation { plan: self.conform(right, &columns)?, columns };
+        // Before the join, which visits every pair of equal rows although it needs only one.
+        let left = if is_distinct { distinct(left)? } else { left };
         let keyed = |plan: LogicalPlan, columns: &[Column]| -> Result<_> {
             let mut keys: Vec<Expr> = columns.iter().map(|column| column.value.expr.clone()).collect();
             if is_distinct {
@@ -128,7 +130,6 @@ impl Resolver<'_> {
         let equal = left_keys.into_iter().zip(right_keys).map(|(a, b)| binary_expr(a, Operator::IsNotDistinctFrom, b));
         let join_type = if operator == SetOperator::Intersect { JoinType::LeftSemi } else { JoinType::LeftAnti };
         let plan = self.join_plans(left_plan, right_plan, join_type, Some(balance(Operator::And, equal.collect())))?;
-        let relation = Relation { plan, columns: left.columns };
-        if is_distinct { distinct(relation) } else { Ok(relation) }
+        Ok(Relation { plan, columns: left.columns })
     }
 }
