@@ -12,6 +12,7 @@ use crate::error::{Result, bail};
 use crate::sql::kernels::Kernel;
 use crate::sql::kernels::decimal::{self, digits};
 use crate::sql::kernels::fold::bits::Bits;
+use crate::sql::kernels::fold::distinct_count::distinct_count;
 use crate::sql::kernels::fold::tally::Distinct;
 use crate::sql::kernels::fold::{self, Fold};
 use crate::sql::kernels::sliding_sum::sliding_sum;
@@ -95,7 +96,8 @@ fn bitwise(mut call: Call, bits: Bits) -> Result<Typed> {
 fn count_of(call: &Call, value: Typed) -> Result<Typed> {
     // DataFusion's set of bytes is many times faster than its set of nested values.
     let value = if call.is_distinct && value.data_type.is_nested() { key_of(value) } else { value };
-    call.over_rows(count::count_udaf(), vec![value], Int64)
+    let keeps_sets = call.is_distinct && !call.is_windowed && !value.data_type.is_null();
+    call.over_rows(if keeps_sets { distinct_count() } else { count::count_udaf() }, vec![value], Int64)
 }
 
 /// `value` in the rows where none of `needed` is NULL, and NULL in the others.

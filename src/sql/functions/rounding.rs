@@ -143,13 +143,10 @@ fn round_decimal(value: Typed, places: i32, rounding: Rounding) -> Typed {
 /// What is rounded is the double's decimal text, so 2.675 gives 2.68 though the double is a little less.
 fn round_doubles(batch: &Batch) -> Result<ArrayRef> {
     let (numbers, (places, rounding)) = (batch.values::<Float64Type>(0), Rounding::of(batch));
-    let factor = if (0..=22).contains(&places) { power_of_ten(places) as f64 } else { f64::NAN };
     batch.primitives::<Float64Type>(|row| {
-        let (number, scaled) = (numbers.at(row), numbers.at(row) * factor);
-        // Far from a half, the text rounds as the double does.
-        let whole = (scaled + 0.5_f64.copysign(scaled)) as i64 as f64;
-        if scaled.abs() < 1e13 && (scaled - whole).abs() < 0.49 {
-            return Ok(whole / factor);
+        let number = numbers.at(row);
+        if let Some(unscaled) = decimal::plainly_rounded(number, places) {
+            return Ok(unscaled as f64 / power_of_ten(places) as i64 as f64);
         }
         Ok(match number.is_finite().then(|| float::digits(number)) {
             Some((digits, exponent)) if exponent + places < 0 => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use datafusion::arrow::compute::SortOptions;
 use datafusion::arrow::datatypes::DataType::{Binary, Int32, Int64};
 use datafusion::common::ScalarValue;
-use datafusion::functions_aggregate::{array_agg, first_last, min_max};
+use datafusion::functions_aggregate::{array_agg, min_max};
 use datafusion::logical_expr::{AggregateUDF, cast};
 
 use super::aggregate::{aggregate, where_present};
@@ -13,7 +13,7 @@ use super::window::frame_value;
 use super::{Call, Function};
 use crate::error::{Result, bail};
 use crate::sql::kernels::fold::tally::Keys;
-use crate::sql::kernels::fold::values::{self, Best, Ordered};
+use crate::sql::kernels::fold::values::{self, Best, End, Ordered};
 use crate::sql::kernels::frame_value::Position;
 use crate::sql::kernels::sort_key;
 use crate::sql::typed::Typed;
@@ -84,21 +84,25 @@ fn by_key(mut call: Call, order: SortOptions) -> Result<Typed> {
 }
 
 fn first(call: Call) -> Result<Typed> {
-    one_value(call, first_last::first_value_udaf(), Position::At(0))
+    one_value(call, End::Earliest, Position::At(0))
 }
 
 fn last(call: Call) -> Result<Typed> {
-    one_value(call, first_last::last_value_udaf(), Position::Last)
+    one_value(call, End::Latest, Position::Last)
 }
 
-fn one_value(call: Call, grouped: Arc<AggregateUDF>, position: Position) -> Result<Typed> {
+fn one_value(call: Call, end: End, position: Position) -> Result<Typed> {
     let mut call = Call { ignores_nulls: flag(&call)? || call.ignores_nulls, is_distinct: false, ..call };
     let value = call.next();
     if call.is_windowed {
         return frame_value(&call, value, position);
     }
     let (output, detail) = (value.data_type.clone(), value.detail);
-    Ok(call.over_rows(grouped, vec![value], output)?.with_detail(detail))
+    let bytes = match call.ignores_nulls {
+        true => Typed::kernel("sort_key", Binary, [value], sort_key::encode),
+        false => ordering([(value, SortOptions::default())]),
+    };
+    Ok(from_key(call.fold(end, vec![bytes])?, output).with_detail(detail))
 }
 
 fn mode(mut call: Call) -> Result<Typed> {

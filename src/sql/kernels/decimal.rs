@@ -190,8 +190,19 @@ fn through_text<F: FromStr>(unscaled: i128, scale: i32) -> F {
     text.and_then(|text| text.parse().ok()).expect("digits with an exponent are a float")
 }
 
+/// The unscaled value at `scale`, if that is far from a half, where a double's text rounds as the double does.
+#[inline]
+pub fn plainly_rounded(value: f64, scale: i32) -> Option<i64> {
+    let scaled = value * (0..=18).contains(&scale).then(|| power_of_ten(scale) as i64 as f64)?;
+    let whole = (scaled + 0.5_f64.copysign(scaled)) as i64;
+    (scaled.abs() < 1e13 && (scaled - whole as f64).abs() < 0.49).then_some(whole)
+}
+
 /// A finite double's decimal text at `scale`, which is how Spark rounds one.
 pub fn double_as_decimal(value: f64, scale: i32) -> Option<i128> {
+    if let Some(unscaled) = plainly_rounded(value, scale) {
+        return Some(unscaled.into());
+    }
     let (digits, exponent) = value.is_finite().then(|| float::digits(value))?;
     rescale(i128::from(digits) * if value < 0.0 { -1 } else { 1 }, exponent + scale)
 }

@@ -17,7 +17,7 @@ use super::length::aligned;
 use super::{Rules, Typed, contains, expressions, weigh};
 use crate::error::{Result, bail};
 use crate::sql::kernels::pattern;
-use crate::sql::kernels::text::characters;
+use crate::sql::kernels::text::{characters, like};
 use crate::values::types::{STRING, array_of, struct_of};
 
 /// How many earlier terms of an AND or an OR are searched for those that protect a later one.
@@ -139,6 +139,9 @@ impl Rules {
             let (patterns, escapes) = (batch.strings(0), batch.strings(1));
             batch.texts(|row, out| with_backslash_escapes(patterns.at(row), escapes.at(row), out))
         });
+        if pattern.expr.any_column_refs() {
+            return Ok(Typed::kernel("like", Boolean, [text, pattern], like::like));
+        }
         Ok(Typed::boolean(Expr::Like(Like::new(false, text.expr.into(), pattern.expr.into(), None, false))))
     }
 

@@ -88,7 +88,7 @@ impl<F: Fold> AggregateUDFImpl for Function<F> {
 }
 
 /// Calls `visit` for the rows that pass the filter and have no NULL argument.
-fn each_row(arguments: &[ArrayRef], filter: Option<&BooleanArray>, visit: impl FnMut(usize)) {
+pub(super) fn each_row(arguments: &[ArrayRef], filter: Option<&BooleanArray>, visit: impl FnMut(usize)) {
     match counted_rows(arguments, filter) {
         None => (0..arguments[0].len()).for_each(visit),
         Some(rows) => rows.valid_indices().for_each(visit),

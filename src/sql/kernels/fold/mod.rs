@@ -6,6 +6,7 @@
 mod accumulators;
 pub mod bits;
 pub mod cardinality;
+pub mod distinct_count;
 pub mod moments;
 pub mod percentile;
 pub mod summary;

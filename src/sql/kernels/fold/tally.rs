@@ -17,12 +17,12 @@ use crate::values::types::array_of;
 /// How often each key has come.
 #[derive(Debug, Default)]
 pub struct Tally {
-    counts: HashMap<Box<[u8]>, i64>,
+    pub(super) counts: HashMap<Box<[u8]>, i64>,
     key_bytes: usize,
 }
 
 impl Tally {
-    fn add(&mut self, key: &[u8], count: i64) {
+    pub(super) fn add(&mut self, key: &[u8], count: i64) {
         match self.counts.get_mut(key) {
             Some(so_far) => *so_far += count,
             None => {
@@ -52,7 +52,7 @@ impl Tally {
         keys
     }
 
-    fn heap_bytes(&self) -> usize {
+    pub(super) fn heap_bytes(&self) -> usize {
         self.counts.allocation_size() + self.key_bytes
     }
 }

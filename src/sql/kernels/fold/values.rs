@@ -86,6 +86,51 @@ impl Fold for Best {
     }
 }
 
+/// The value that came first or last. It takes no key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    Earliest,
+    Latest,
+}
+
+impl End {
+    fn offer(self, kept: &mut Vec<u8>, value: &[u8]) {
+        if kept.is_empty() || self == Self::Latest && !value.is_empty() {
+            value.clone_into(kept);
+        }
+    }
+}
+
+impl Fold for End {
+    /// Empty until there is a value, whose bytes never are.
+    type State = Vec<u8>;
+
+    fn output(&self) -> DataType {
+        DataType::LargeBinary
+    }
+
+    fn adder(&self, arguments: &[ArrayRef]) -> Result<impl Fn(&mut Vec<u8>, usize)> {
+        let values = arguments[0].as_binary::<i32>();
+        Ok(|kept: &mut Vec<u8>, row| self.offer(kept, values.value(row)))
+    }
+
+    fn save(&self, kept: &mut Vec<u8>, out: &mut Vec<u8>) {
+        out.append(kept);
+    }
+
+    fn merge(&self, kept: &mut Vec<u8>, saved: Saved) {
+        self.offer(kept, saved.0);
+    }
+
+    fn finish(&self, states: &mut [Vec<u8>]) -> Result<ArrayRef> {
+        Ok(Arc::new(LargeBinaryArray::from_iter(states.iter().map(|kept| (!kept.is_empty()).then_some(kept)))))
+    }
+
+    fn heap_bytes(kept: &Vec<u8>) -> usize {
+        kept.capacity()
+    }
+}
+
 /// An array of the first `most` values in the order of their keys, or NULL if there are none.
 #[derive(Clone, Debug)]
 pub struct Ordered {

@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod characters;
+pub mod like;
 pub mod parts;
 pub mod search;
 pub mod sentences;
