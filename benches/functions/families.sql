@@ -90,7 +90,9 @@ SELECT sum(v), max(name) FROM t LATERAL VIEW stack(2, 'i', i, 'k', k) AS name, v
 SELECT sum(hash(a, b, c, d)), sum(e), sum(f) FROM (SELECT sum(i) a, avg(price) b, max(day) c, count(maybe) d, stddev(x) e, corr(x, i) f FROM t GROUP BY k);
 SELECT sum(a), sum(b), sum(c) FROM (SELECT count(DISTINCT maybe) a, approx_count_distinct(n) b, max_by(i, id) c FROM t GROUP BY word);
 SELECT sum(size(a)), sum(size(b)), sum(c) FROM (SELECT collect_list(i) a, collect_set(word) b, median(maybe) c FROM t GROUP BY k);
+SELECT sum(a), sum(b), count(c) FROM (SELECT count(DISTINCT word) a, count(DISTINCT rate) b, first(line) c FROM t WHERE k < 300 GROUP BY n % 200000);
 
 -- windows
 SELECT sum(a * k), sum(b), sum(c) FROM (SELECT k, row_number() OVER w a, lag(i) OVER w b, sum(i) OVER w c FROM t WINDOW w AS (PARTITION BY k ORDER BY id));
 SELECT sum(a), sum(b) FROM (SELECT avg(i) OVER (PARTITION BY n % 100000 ORDER BY id ROWS 3 PRECEDING) a, max(i) OVER (PARTITION BY n % 100000) b FROM t);
+SELECT sum(i) FROM (SELECT i, row_number() OVER (PARTITION BY n ORDER BY id DESC) AS r FROM t) WHERE r = 1;
