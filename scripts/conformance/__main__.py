@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from conformance import cases
+from conformance import cases, generator
 from conformance.answers import Failure, Verdict, session
 from harness import servers
 
@@ -18,6 +18,12 @@ def spark_port(arguments: argparse.Namespace) -> Iterator[int]:
     else:
         with servers.spark() as server:
             yield server.port
+
+
+def generate(arguments: argparse.Namespace) -> int:
+    statements = generator.statements(arguments.seed, arguments.cases)
+    cases.write(arguments.file, [cases.Case("", sql) for sql in statements])
+    return 0
 
 
 def record(arguments: argparse.Namespace) -> int:
@@ -47,7 +53,7 @@ def check(arguments: argparse.Namespace) -> int:
 
 def summarise(tally: Counter[Verdict]) -> int:
     print(", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict))
-    return int(tally[Verdict.SAME] != tally.total())
+    return int(tally[Verdict.SAME] + tally[Verdict.UNANSWERED] != tally.total())
 
 
 def main() -> int:
@@ -61,6 +67,11 @@ def main() -> int:
         command = commands.add_parser(run.__name__, help=summary)
         command.add_argument("files", nargs="+", type=Path, metavar="FILE")
         command.set_defaults(run=run)
+    command = commands.add_parser("generate", help="write random statements, to be recorded and checked")
+    command.add_argument("--seed", type=int, required=True)
+    command.add_argument("--cases", type=int, required=True)
+    command.add_argument("file", type=Path, metavar="FILE")
+    command.set_defaults(run=generate)
     arguments = parser.parse_args()
     return int(arguments.run(arguments))
 

@@ -20,6 +20,7 @@ PAGE_ROWS = 10_000
 PATIENCE_MILLISECONDS = 300_000
 # What no message for a user should hold: a bug's class, or the names of the libraries and their types.
 INTERNALS = re.compile(r"INTERNAL_ERROR|Arrow|DataFusion|Utf8|Int(8|16|32|64)\b|Float(32|64)|Decimal128|[a-z]\w*#\d+\b")
+SPARK_BUGS = re.compile(r"INTERNAL_ERROR|MISSING_ATTRIBUTES|NoSuchElementException|NullPointerException")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Verdict(StrEnum):
     REFUSED = "refused"
     WRONG = "wrong"
     CRASHED = "crashed"  # An error that is a bug, or that shows internals.
+    UNANSWERED = "unanswered"  # Spark met a bug of its own, so there is nothing to compare with.
 
 
 class Session:
@@ -155,6 +157,8 @@ def judge(sql: str, expected: Answer, actual: Answer, in_order: bool) -> Verdict
         if INTERNALS.search(actual.message):
             return Verdict.CRASHED
         return Verdict.SAME if isinstance(expected, Failure) else Verdict.REFUSED
+    if isinstance(expected, Failure) and SPARK_BUGS.match(expected.error_class):
+        return Verdict.UNANSWERED
     if isinstance(expected, Failure) or not _has_same_rows(expected, actual, in_order):
         return Verdict.WRONG
     labels = zip(expected.labels, actual.labels, strict=False)

@@ -156,8 +156,8 @@ pub fn reverse(call: Call) -> Result<Typed> {
 }
 
 /// `array_sort` without a comparison of its own.
-pub fn sort(mut call: Call) -> Result<Typed> {
-    require_ordered(&call.array_at(0)?, "sorted")?;
+pub fn sort(call: Call) -> Result<Typed> {
+    require_ordered(&call.typed_array_at(0)?, "sorted")?;
     reshape(call, array::sort_nulls_last)
 }
 

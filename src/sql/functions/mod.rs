@@ -182,11 +182,15 @@ pub(super) struct Call<'a> {
     pub session: Session<'a>,
     pub is_distinct: bool,
     pub ignores_nulls: bool,
+    /// Whether RESPECT NULLS is spelled out, for a function that skips them unasked.
+    pub respects_nulls: bool,
     /// The keys of `WITHIN GROUP (ORDER BY ..)`.
     pub within_group: Vec<(Typed, SortOptions)>,
     pub is_windowed: bool,
     /// Whether rows leave the window's frame as well as enter it.
     pub is_sliding: bool,
+    /// Whether the window has an order, or a frame smaller than the partition.
+    pub is_framed: bool,
     /// Returns a reference to the result.
     pub set_aside: &'a dyn Fn(OverRows) -> Result<Expr>,
     pub lambda_count: usize,
@@ -251,6 +255,13 @@ impl Call<'_> {
     fn require(&self, position: usize, is_accepted: impl Fn(&DataType) -> bool) -> Result<()> {
         let value = &self.arguments[position];
         if value.data_type.is_null() || is_accepted(&value.data_type) { Ok(()) } else { self.mismatch(value) }
+    }
+
+    fn require_whole_partition(&self) -> Result<()> {
+        if self.is_framed {
+            bail!(InvalidStatement, "The window of {} cannot have ORDER BY or a frame.", self.name);
+        }
+        Ok(())
     }
 
     fn mismatch<T>(&self, value: &Typed) -> Result<T> {

@@ -18,7 +18,7 @@ use crate::sql::kernels::frame_value::Position;
 use crate::sql::kernels::sort_key;
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::require_ordered;
-use crate::sql::typed::key::{from_key, key_of, normalized, ordering};
+use crate::sql::typed::key::{from_key, input_order, key_of, normalized, ordering};
 use crate::values::types::{STRING, array_of, timestamp};
 
 #[rustfmt::skip]
@@ -36,9 +36,10 @@ pub const FUNCTIONS: &[Function] = &[
     aggregate("last_value(value[, ignore_nulls]) - The same as `last`.", 1..=2, last).ignoring_nulls(),
     aggregate("mode([value[, deterministic]]) - The most frequent value. Of several, the least, or the first `WITHIN GROUP`.",
         0..=2, mode).ordered(),
-    aggregate("collect_list(value) - An array of the values that are not NULL.", 1..=1, collect_list),
-    aggregate("array_agg(value) - The same as `collect_list`.", 1..=1, collect_list),
-    aggregate("collect_set(value) - An array of the distinct values that are not NULL, in any order.", 1..=1, collect_set),
+    aggregate("collect_list(value) - An array of the values that are not NULL.", 1..=1, collect_list).ignoring_nulls(),
+    aggregate("array_agg(value) - The same as `collect_list`.", 1..=1, collect_list).ignoring_nulls(),
+    aggregate("collect_set(value) - An array of the distinct values that are not NULL, in any order.", 1..=1, collect_set)
+        .ignoring_nulls(),
     aggregate("listagg(value[, separator]) - The values that are not NULL, joined in the order of `WITHIN GROUP`.", 1..=2,
         listagg).ordered(),
     aggregate("string_agg(value[, separator]) - The same as `listagg`.", 1..=2, listagg).ordered(),
@@ -138,7 +139,7 @@ fn collect_list(mut call: Call) -> Result<Typed> {
     if call.is_distinct {
         return collect_set(call);
     }
-    let (value, call) = (call.next(), Call { ignores_nulls: true, ..call });
+    let (value, call) = (call.next(), Call { ignores_nulls: !call.respects_nulls, ..call });
     let empty = Typed::constant(ScalarValue::List(ScalarValue::new_list_nullable(&[], &value.data_type)));
     let output = array_of(value.data_type.clone());
     call.rules.coalesce(vec![call.over_rows(array_agg::array_agg_udaf(), vec![value], output)?, empty], call.name)
@@ -148,7 +149,8 @@ fn collect_set(mut call: Call) -> Result<Typed> {
     let (value, call) = (call.next(), Call { is_distinct: false, ..call });
     require_ordered(&value.data_type, "made distinct")?;
     let output = array_of(value.data_type.clone());
-    Ok(from_key(call.fold(Keys::Set, vec![key_of(value)])?, output))
+    let key = if call.respects_nulls { ordering([(normalized(value), SortOptions::default())]) } else { key_of(value) };
+    Ok(from_key(call.fold(Keys::Set, vec![key])?, output))
 }
 
 fn listagg(call: Call) -> Result<Typed> {
@@ -169,15 +171,20 @@ fn listagg(call: Call) -> Result<Typed> {
     }
     keys.iter().try_for_each(|(key, _)| require_ordered(&key.data_type, "sorted"))?;
     let output = if value.data_type.is_binary() { Binary } else { STRING };
-    let empty = Typed::constant(ScalarValue::Binary(Some(Vec::new())));
     let separator = match call.next_as(&output)?.as_constant() {
-        Some(separator) if separator.is_null() => empty.clone(),
+        Some(separator) if separator.is_null() => Typed::constant(ScalarValue::Binary(Some(Vec::new()))),
         Some(separator) => Typed::constant(separator.cast_to(&Binary)?),
         None => bail!(TypeMismatch, "The separator of {} must be a constant.", call.name),
     };
     let bytes = Typed::new(cast(call.rules.coerce(value, &output, call.name)?.expr, Binary), Binary);
-    let order =
-        if keys.is_empty() { empty } else { ordering(keys.into_iter().map(|(key, order)| (normalized(key), order))) };
+    let order = match keys.is_empty() {
+        true if call.is_distinct => Typed::constant(ScalarValue::Binary(Some(Vec::new()))),
+        true => input_order(),
+        false => {
+            call.require_whole_partition()?;
+            ordering(keys.into_iter().map(|(key, order)| (normalized(key), order)))
+        }
+    };
     let pieces = call.fold(Ordered { most: usize::MAX }, vec![bytes, order])?;
     Ok(Typed::kernel("listagg", output, [pieces, separator], values::join))
 }

@@ -56,8 +56,10 @@ pub const FUNCTIONS: &[Function] = &[
         |call| of_doubles(swapped(call), Relation::Intercept)),
     aggregate("regr_r2(y, x) - The share of the variance of `y` which that line explains.", 2..=2,
         |call| of_doubles(call, Relation::Determination)),
-    aggregate("median(value) - The middle number or interval, or the mean of the middle two.", 1..=1,
-        |call| percentile(call.or_default(1, Typed::constant(0.5)), Exact::default())),
+    aggregate("median(value) - The middle number or interval, or the mean of the middle two.", 1..=1, |call| {
+        call.require_whole_partition()?;
+        percentile(call.or_default(1, Typed::constant(0.5)), Exact::default())
+    }),
     aggregate("percentile(value, fraction[, frequency]) - The percentile, interpolated, or an array for an array of fractions.",
         2..=3, |call| percentile(call, Exact::default())),
     aggregate("percentile_cont(fraction) - As `percentile`, of the key of `WITHIN GROUP`.", 1..=1,
@@ -127,6 +129,7 @@ struct Exact {
 }
 
 fn within_group(mut call: Call, exact: Exact) -> Result<Typed> {
+    call.require_whole_partition()?;
     let (value, descends) = call.only_order()?;
     call.arguments.insert(0, value);
     percentile(call, Exact { descends, ..exact })

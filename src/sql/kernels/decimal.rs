@@ -163,9 +163,28 @@ pub fn integral_divide(batch: &Batch) -> Result<ArrayRef> {
     batch.zip::<Decimal128Type, Int64Type>(low_bits, |b| division_failure(b, batch.output))
 }
 
+/// Spark keeps only 34 digits when it changes a sign, and rounds half to even.
+fn negated(value: i128) -> i128 {
+    let dropped = POWERS_OF_TEN[34..].iter().take_while(|&&bound| value.unsigned_abs() >= bound as u128).count();
+    if dropped == 0 {
+        return value.wrapping_neg();
+    }
+    let unit = POWERS_OF_TEN[dropped];
+    let (kept, rest) = (value.div_euclid(unit), value.rem_euclid(unit));
+    (kept + i128::from(rest * 2 + (kept & 1) > unit)).wrapping_mul(-unit)
+}
+
+/// Reads the second of two arguments.
+pub fn negate(batch: &Batch) -> Result<ArrayRef> {
+    let fit = fitting(batch.output);
+    batch.zip::<Decimal128Type, Decimal128Type>(|_, b| fit(Some(negated(b))), |_| overflow(batch.output))
+}
+
 /// Reads the first of two arguments.
 pub(super) fn abs(batch: &Batch) -> Result<ArrayRef> {
-    apply(batch, |a, _| a.checked_abs())
+    let fit = fitting(batch.output);
+    let abs = |a, _| fit(Some(if a < 0 { negated(a) } else { a }));
+    batch.zip::<Decimal128Type, Decimal128Type>(abs, |_| overflow(batch.output))
 }
 
 /// The nearest double. Dividing gives it only while both operands are exact.

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use datafusion::arrow::compute::SortOptions;
 use datafusion::common::tree_node::{Transformed, TreeNode, TreeNodeRecursion};
 use datafusion::functions_aggregate::count::count;
-use datafusion::logical_expr::{Aggregate, Expr, GroupingSet, LogicalPlan, SortExpr, lit};
+use datafusion::logical_expr::{Aggregate, Expr, ExprSchemable, GroupingSet, LogicalPlan, SortExpr, lit};
 
 use super::correlation::is_correlated;
 use super::scope::{Column, Scope, find};
@@ -16,6 +17,7 @@ use crate::error::{ErrorKind, Result, bail};
 use crate::sql::limits;
 use crate::sql::syntax::tree::{self, Form, GroupBy};
 use crate::sql::typed::coercion::require_ordered;
+use crate::sql::typed::key::{input_order, ordering};
 use crate::sql::typed::{Typed, contains};
 
 /// Each set lists positions in [`Grouping::keys`].
@@ -138,7 +140,7 @@ impl Resolver<'_> {
         above: impl Iterator<Item = &'e mut Expr>,
         input_columns: &[Column],
     ) -> Result<LogicalPlan> {
-        follow_order(&mut calls, order_of(&input));
+        follow_order(&mut calls, &input)?;
         input = self.attach(input, calls.iter_mut().map(|(call, _)| call), Site::Other)?;
         let originals: Vec<Expr> = keys.iter().map(|key| key.expr.clone()).collect();
         let mut key_columns = originals.clone();
@@ -206,15 +208,21 @@ pub fn order_of(plan: &LogicalPlan) -> Vec<SortExpr> {
 }
 
 /// Spark's users sort a subquery to collect its values in order. DataFusion would drop that sort as idle.
-fn follow_order(calls: &mut [(Expr, String)], order: Vec<SortExpr>) {
-    for (call, _) in calls {
-        if let Expr::AggregateFunction(call) = call
-            && !call.params.distinct
-            && matches!(call.func.name(), "array_agg" | "first_value" | "last_value")
-        {
+fn follow_order(calls: &mut [(Expr, String)], input: &LogicalPlan) -> Result<()> {
+    let order = order_of(input);
+    let key = |key: &SortExpr| {
+        let value = Typed::new(key.expr.clone(), key.expr.get_type(input.schema())?);
+        Ok((value, SortOptions { descending: !key.asc, nulls_first: key.nulls_first }))
+    };
+    for (call, _) in calls.iter_mut().filter(|_| !order.is_empty()) {
+        let Expr::AggregateFunction(call) = call else { continue };
+        if !call.params.distinct && matches!(call.func.name(), "array_agg" | "first_value" | "last_value") {
             call.params.order_by.clone_from(&order);
+        } else if let Some(last) = call.params.args.last_mut().filter(|last| **last == input_order().expr) {
+            *last = ordering(order.iter().map(key).collect::<Result<Vec<_>>>()?).expr;
         }
     }
+    Ok(())
 }
 
 /// The optimiser makes `count(DISTINCT x)` a second grouping, which is much faster, but only if no call

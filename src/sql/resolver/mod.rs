@@ -182,7 +182,7 @@ impl<'a> Resolver<'a> {
             let (name, size) = (self.unique_name(name), self.inlined_size(&value.expr));
             self.inlined_sizes.borrow_mut().insert(name.clone(), size);
             let column = Typed::new(reference(&name), value.data_type.clone()).with_detail(value.detail).computed();
-            exprs.push(std::mem::replace(value, column).expr.alias(name));
+            exprs.push(std::mem::replace(value, column).expr.unalias().alias(name));
         }
         Ok(Relation { plan: projection(input, exprs)?, columns })
     }

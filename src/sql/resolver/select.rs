@@ -1,5 +1,6 @@
 //! One query block, from its FROM clause to its ORDER BY.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use datafusion::logical_expr::{Expr, LogicalPlan, Sort, SortExpr};
@@ -205,6 +206,13 @@ impl Resolver<'_> {
             let position = outputs.iter().position(|output| output.value.expr == key.expr);
             positions.push((position.unwrap_or(outputs.len()), syntax));
             outputs.extend(position.is_none().then(|| Column::new("key", key)));
+        }
+        // A column that is selected twice becomes two, since a query above may group by one and not the other.
+        let mut seen = HashSet::new();
+        for Column { name, value, .. } in &mut outputs {
+            if value.expr.try_as_col().is_some_and(|column| !seen.insert(column.clone())) {
+                value.expr = std::mem::take(&mut value.expr).alias(&*name);
+            }
         }
         let Relation { mut plan, mut columns } = self.project(input, outputs)?;
         if !positions.is_empty() {

@@ -33,6 +33,10 @@ impl Window {
         !self.frame.start_bound.is_unbounded()
     }
 
+    pub fn is_framed(&self) -> bool {
+        !self.order_by.is_empty() || self.is_sliding() || !self.frame.end_bound.is_unbounded()
+    }
+
     pub fn call(
         &self,
         function: WindowFunctionDefinition,

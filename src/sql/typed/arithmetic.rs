@@ -182,6 +182,9 @@ impl Rules {
         }
         let mode = if data_type.is_integer() { self.mode() } else { Mode::Ansi };
         let zero = Typed::constant(ScalarValue::new_zero(&data_type)?);
+        if is_decimal(&data_type) {
+            return Ok(Typed::kernel("negate", data_type, [zero, value], decimal::negate));
+        }
         Ok(Subtract.apply_in(mode, zero, value, data_type).with_detail(detail))
     }
 

@@ -1,7 +1,12 @@
 //! Values as bytes, for the aggregates that compare or keep values of any type.
 
+use std::collections::BTreeMap;
+
 use datafusion::arrow::compute::SortOptions;
 use datafusion::arrow::datatypes::DataType::{self, Binary};
+use datafusion::common::ScalarValue;
+use datafusion::common::metadata::FieldMetadata;
+use datafusion::logical_expr::Expr;
 
 use super::Typed;
 use crate::sql::kernels::sort_key;
@@ -25,6 +30,12 @@ pub fn ordering(keys: impl IntoIterator<Item = (Typed, SortOptions)>) -> Typed {
         .into_iter()
         .flat_map(|(key, order)| [key, Typed::constant(order.descending), Typed::constant(order.nulls_first)]);
     Typed::kernel("ordering", Binary, Vec::from_iter(arguments), sort_key::encode_all)
+}
+
+/// An [`ordering`] under which all rows tie. The resolver replaces it if the aggregate's input is sorted.
+pub fn input_order() -> Typed {
+    let mark = FieldMetadata::from(BTreeMap::from([("input_order".to_owned(), String::new())]));
+    Typed::new(Expr::Literal(ScalarValue::Binary(Some(Vec::new())), Some(mark)), Binary)
 }
 
 pub fn from_key(key: Typed, data_type: DataType) -> Typed {
