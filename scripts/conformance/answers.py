@@ -1,5 +1,6 @@
 """What a server answers to a statement, and whether two answers are the same."""
 
+import ctypes
 import json
 import math
 import re
@@ -65,7 +66,9 @@ class Session:
         except exc.OperationalError as error:
             message = error.args[0].status.errorMessage or ""
             found = re.search(r"\[([A-Z_][A-Z0-9_.]+)\]", message) or re.search(r"(\w+Exception)", message)
-            return Failure(found[1] if found else "UNCLASSIFIED", message[found.start() if found else 0 :].split("\n")[0][:300])
+            return Failure(
+                found[1] if found else "UNCLASSIFIED", message[found.start() if found else 0 :].split("\n")[0][:300]
+            )
 
     def _call(self, method: str, *fields: object) -> Any:
         reply = getattr(self.client, method)(getattr(ttypes, f"T{method}Req")(*fields))
@@ -124,16 +127,18 @@ def _is_same_row(left: Row, right: Row) -> bool:
     return len(left) == len(right) and all(map(_is_same_value, left, right))
 
 
+def _comparable_value(value: Any, type_name: str) -> Any:
+    # Nested values are valid JSON in Tailgate and nearly so in Spark, so quotes and escapes in them are not compared.
+    if type_name in ("array", "map", "struct") and value:
+        return re.sub(r'["\\]', "", json.dumps(value, ensure_ascii=False))
+    # A float travels as the double that its digits stand for, and Java 17 writes more digits than it needs.
+    if type_name == "float" and isinstance(value, float):
+        return ctypes.c_float(value).value
+    return value
+
+
 def _comparable(answer: Rows) -> list[Row]:
-    """Nested values are valid JSON in Tailgate and nearly so in Spark, so quotes in them are not compared."""
-    is_nested = [name in ("array", "map", "struct") for name in answer.types]
-    return [
-        [
-            re.sub(r'["\\]', "", value) if nested and value else value
-            for nested, value in zip(is_nested, row, strict=True)
-        ]
-        for row in answer.rows
-    ]
+    return [list(map(_comparable_value, row, answer.types)) for row in answer.rows]
 
 
 def _has_same_rows(expected: Rows, actual: Rows, in_order: bool) -> bool:

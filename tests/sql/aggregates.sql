@@ -223,3 +223,18 @@ SELECT g, sum(n) AS a, sum(d) AS b, avg(d) AS c, sum(decimal(d) * 10000000000000
 --> ["c", null, null, null, null, null]
 SELECT sum(months) FROM huge;
 --! INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION
+
+-- NULLs are collected on request, and listagg keeps the order of a sorted subquery.
+SELECT collect_list(a) RESPECT NULLS AS kept, array_agg(a) IGNORE NULLS AS skipped,
+  sort_array(collect_set(a) RESPECT NULLS) AS kept_once FROM VALUES (1), (NULL), (NULL) t(a);
+--: ["kept array", "skipped array", "kept_once array"]
+--> ["[1,null,null]", "[1]", "[null,1]"]
+SELECT listagg(s, '-') AS joined FROM (SELECT s FROM VALUES ('a', 2), ('b', 3), (NULL, 4), ('c', 1) t(s, n) ORDER BY n DESC);
+--: ["joined string"]
+--> ["b-a-c"]
+SELECT g, listagg(s) AS joined FROM (SELECT * FROM VALUES (1, 'a'), (2, 'b'), (1, 'c'), (2, 'a') t(g, s) ORDER BY s DESC) GROUP BY g;
+--: ["g int", "joined string"]
+--> [1, "ca"]
+--> [2, "ba"]
+SELECT count(*) FILTER (WHERE NULL);
+--! INVALID_AGGREGATE_FILTER.NOT_BOOLEAN

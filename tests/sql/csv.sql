@@ -84,3 +84,12 @@ SELECT schema_of_csv('1,abc,1.5,true,2020-01-01,2020-01-01 01:00:00,,3000000000,
   schema_of_csv('1;05/03/2024', map('sep', ';', 'dateFormat', 'dd/MM/yyyy')) AS b;
 --: ["a string", "b string"]
 --> ["STRUCT<_c0: INT, _c1: STRING, _c2: DOUBLE, _c3: BOOLEAN, _c4: DATE, _c5: TIMESTAMP, _c6: STRING, _c7: BIGINT, _c8: DECIMAL(24,0), _c9: DOUBLE, _c10: DOUBLE, _c11: DOUBLE, _c12: TIMESTAMP, _c13: DOUBLE, _c14: STRING, _c15: TIMESTAMP, _c16: INT, _c17: DOUBLE, _c18: DECIMAL(1,0), _c19: DECIMAL(1,0)>", "STRUCT<_c0: INT, _c1: DATE>"]
+SELECT to_csv(struct(s, 1)) AS line FROM VALUES ('ab\n'), ('\nab'), ('ab \r ') t(s);
+--: ["line string"]
+--> ["\"ab\",1"]
+--> ["\"ab\",1"]
+--> ["ab,1"]
+SELECT to_csv(struct(t), map('timeZone', 'America/New_York')) AS line, to_json(struct(t), map('timeZone', 'America/New_York')) AS json
+FROM VALUES (TIMESTAMP'1880-01-01 00:00:00') v(t);
+--: ["line string", "json string"]
+--> ["1879-12-31T19:03:58.000-04:56:02", "{\"t\":\"1879-12-31T19:03:58.000-04:56:02\"}"]

@@ -595,6 +595,12 @@ SELECT round(2.5) AS p, round(-2.5D) AS q, round(1.005D, 2) AS r, round(99.95, 1
 SELECT '1' + '2' AS p;
 --! DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE
 
+-- An untyped NULL is no condition.
+SELECT CASE WHEN NULL THEN 1 END;
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+SELECT 1 WHERE NULL;
+--! DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN
+
 -- legacy coercion
 SET spark.sql.ansi.enabled=false;
 --: []

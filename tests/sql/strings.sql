@@ -491,6 +491,8 @@ SELECT s, soundex(s), luhn_check(s) FROM VALUES (''), (NULL), ('Ashcraft'), ('Ty
 --> ["éa", "éa", false]
 --> ["١٨", "١٨", true]
 --> [null, null, null]
+SELECT soundex(25);
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
 SET spark.sql.ansi.enabled=false;
 --: []
 SELECT n, elt(n, 'a', 'b'), substring('abc', 'x'), repeat('a', '2') FROM counts;

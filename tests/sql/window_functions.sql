@@ -236,3 +236,22 @@ SELECT id, sum(9223372036854775800 + id) OVER w AS a, sum(6000000000000000000000
 --> [5, -7, null]
 --> [6, -5, null]
 --> [7, -3, null]
+
+-- Aggregates with an order of their own take only a whole partition.
+SELECT median(a) OVER (ORDER BY a) FROM VALUES (1) t(a);
+--! INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC
+SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY a) OVER (ROWS 1 PRECEDING) FROM VALUES (1) t(a);
+--! INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC
+SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY a) OVER (ORDER BY a) FROM VALUES (1) t(a);
+--! INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC
+SELECT listagg(a) WITHIN GROUP (ORDER BY a) OVER (ORDER BY a) FROM VALUES ('a') t(a);
+--! INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC
+SELECT median(a) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS middle FROM VALUES (1), (2) t(a);
+--: ["middle double"]
+--> [1.5]
+--> [1.5]
+SELECT n, collect_list(a) RESPECT NULLS OVER (ORDER BY n ROWS 1 PRECEDING) AS kept FROM VALUES (1, 1), (2, NULL), (3, NULL) t(n, a);
+--: ["n int", "kept array"]
+--> [1, "[1]"]
+--> [2, "[1,null]"]
+--> [3, "[null,null]"]

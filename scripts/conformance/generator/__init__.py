@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from random import Random
 
 from conformance.generator.expressions import expression_statement
+from conformance.generator.joins import join_statement
 from conformance.generator.queries import Queries
 
 QUERY_SHARE = 0.15
@@ -29,7 +30,8 @@ def statements(seed: int, cases: int) -> Iterator[str]:
     randoms = [Random(f"{seed} {case}") for case in range(cases)]
     queries = round(cases * QUERY_SHARE)
     yield from (f"SET spark.sql.{setting}" for setting in TUNING)
-    yield from (Queries(random).statement() for random in randoms[:queries])
+    for case, random in enumerate(randoms[:queries]):
+        yield Queries(random).statement() if case % 4 else join_statement(random)
     for part, (ansi, zone) in enumerate(SETTINGS):
         yield f"SET spark.sql.ansi.enabled={ansi}"
         yield f"SET spark.sql.session.timeZone={zone}"

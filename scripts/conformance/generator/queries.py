@@ -4,6 +4,7 @@ Their expressions never fail, since servers differ in which rows they evaluate. 
 c and so on, which tempts an optimiser to confuse them.
 """
 
+import re
 from collections.abc import Callable
 from random import Random
 from string import ascii_lowercase
@@ -18,6 +19,7 @@ FRAMED = read("framed_windows")
 VALUES = read("query_values")
 TYPES = [*VALUES, "int", "int", "int", "string"]
 JOINS = ["JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "FULL JOIN", "SEMI JOIN", "ANTI JOIN"]
+COUNTS_ROWS = re.compile(r"\b(ROWS|lag|lead|row_number|ntile)\b")
 SET_OPERATIONS = ["UNION", "UNION ALL", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL"]
 
 
@@ -99,7 +101,9 @@ class Queries:
         pairs = [(one.name, other.name) for one in left for other in right if one.type == other.type]
         if not pairs or self.chance(0.1):
             return self.condition(left + right)
-        link = self.random.choice([" = "] * 6 + [" <=> ", " <=> ", " < ", " >= ", " <> "]).join(self.random.choice(pairs))
+        link = self.random.choice([" = "] * 6 + [" <=> ", " <=> ", " < ", " >= ", " <> "]).join(
+            self.random.choice(pairs)
+        )
         if self.chance(0.3):
             return f"({link} {self.random.choice(['AND', 'AND', 'OR'])} {self.condition(left + right)})"
         return link
@@ -123,7 +127,9 @@ class Queries:
         inner = self.correlated(outer, depth)
         if self.chance(0.2):
             column = self.random.choice(inner.columns)
-            return Column(f"(SELECT {column.name} FROM {inner.sql} ORDER BY {self.order([column])} LIMIT 1)", column.type)
+            return Column(
+                f"(SELECT {column.name} FROM {inner.sql} ORDER BY {self.order([column])} LIMIT 1)", column.type
+            )
         value = self.call(AGGREGATES, inner.columns)
         having = f" HAVING count(*) {self.random.choice(['= 0', '< 2', '> 1'])}" if self.chance(0.15) else ""
         return Column(f"(SELECT {value.name} FROM {inner.sql}{having})", value.type)
@@ -216,7 +222,9 @@ class Queries:
         if self.chance(0.2):
             right = self.table()
             on = f"{self.link(scope, right.columns)} AND {test}"
-            return select(self.items(scope + right.columns), f"{sql} {self.random.choice(JOINS[:4])} {right.sql} ON {on}")
+            return select(
+                self.items(scope + right.columns), f"{sql} {self.random.choice(JOINS[:4])} {right.sql} ON {on}"
+            )
         return select(self.items(scope), f"{sql} WHERE {test}{more}")
 
     def grouped(self, depth: int) -> Relation:
@@ -239,8 +247,10 @@ class Queries:
     def windowed(self, depth: int) -> Relation:
         sql, scope = self.source(depth)
         scope = self.some(scope, 3)
-        items = scope + [self.window(scope) for _ in range(self.random.randint(1, 2))]
-        return select(items, sql + self.where(scope))
+        calls = [self.window(scope) for _ in range(self.random.randint(1, 2))]
+        # Two calls that count rows need not take equal rows in the same order.
+        is_determined = not all(COUNTS_ROWS.search(call.name) for call in calls)
+        return select(scope + (calls if is_determined else calls[:1]), sql + self.where(scope))
 
     def window(self, scope: list[Column]) -> Column:
         filler = self.filler(scope)

@@ -78,7 +78,7 @@ fn entry(call: &Call, index: usize) -> Result<Vec<DataType>> {
 
 fn test(call: &Call, types: &[DataType], least: usize) -> Result<Lambda> {
     let lambda = (call.lambda)(0, types, least)?;
-    Ok(Lambda { body: call.rules.coerce(lambda.body, &Boolean, call.name)?, ..lambda })
+    Ok(Lambda { body: Typed::boolean(call.rules.condition(lambda.body, call.name)?), ..lambda })
 }
 
 fn apply(call: Call, output: DataType, lambda: Lambda, run: RunWithLambdas) -> Result<Typed> {

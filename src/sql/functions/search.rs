@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use datafusion::arrow::datatypes::DataType::{Binary, Boolean, Float64, Int32};
+use datafusion::arrow::datatypes::DataType::{self, Binary, Boolean, Float64, Int32};
 use datafusion::functions::string;
 use datafusion::logical_expr::ScalarUDF;
 use memchr::memmem;
@@ -55,6 +55,9 @@ pub const FUNCTIONS: &[Function] = &[
     scalar("regexp_replace(text, pattern, replacement[, start]) - The text with every match replaced. `$1` is a group.",
         3..=4, |call| {
             call.require_same_for_all_rows(3, "start")?;
+            if let Some(start @ ..=0) = call.arguments.get(3).and_then(Typed::as_integer) {
+                bail!(InvalidValue, "regexp_replace needs a start of at least 1, not {start}.");
+            }
             call.or_default(3, Typed::constant(1)).kernel(&[STRING, STRING, STRING, Int32], STRING, pattern::replace)
         }),
     scalar("split(text, pattern[, limit]) - An array of what lies between the pattern's matches.", 2..=3, |call| {
@@ -73,8 +76,10 @@ pub const FUNCTIONS: &[Function] = &[
         }),
     scalar("jaro_winkler_similarity(text, other) - How alike the texts are, from 0 to 1.", 2..=2,
         |call| call.kernel(&[STRING], Float64, similarity::jaro_winkler)),
-    scalar("soundex(text) - The four characters that stand for an English name's sound.", 1..=1,
-        |call| call.kernel(&[STRING], STRING, similarity::soundex)),
+    scalar("soundex(text) - The four characters that stand for an English name's sound.", 1..=1, |call| {
+        call.require(0, DataType::is_string)?;
+        call.kernel(&[STRING], STRING, similarity::soundex)
+    }),
     scalar("luhn_check(digits) - Whether the digits pass Luhn's check, as a card's number does.", 1..=1,
         |call| call.kernel(&[STRING], Boolean, characters::luhn_check)),
 ];

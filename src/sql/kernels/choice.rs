@@ -49,6 +49,11 @@ fn compare(left: &ArrayRef, operator: Operator, right: &ArrayRef) -> Result<Bool
     Ok(apply_cmp(operator, &operand(left)?, &operand(right)?)?.into_array(left.len())?.as_boolean().clone())
 }
 
+pub fn is_same(batch: &Batch) -> Result<ArrayRef> {
+    let (left, right) = (batch.column(0)?, batch.column(1)?);
+    Ok(Arc::new(compare(&left, Operator::IsNotDistinctFrom, &cast(&right, left.data_type())?)?))
+}
+
 /// The second argument has the type in which the two are compared.
 pub fn null_if(batch: &Batch) -> Result<ArrayRef> {
     let (values, unwanted) = (batch.column(0)?, batch.column(1)?);

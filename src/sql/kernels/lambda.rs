@@ -13,7 +13,7 @@ use datafusion::logical_expr::{ColumnarValue, Expr, ScalarFunctionArgs, ScalarUD
 use datafusion::optimizer::simplify_expressions::{ExprSimplifier, SimplifyContext};
 use datafusion::physical_expr::{PhysicalExpr, create_physical_expr};
 
-use super::Batch;
+use super::{Batch, call_name, with_typed_nulls};
 use crate::error::Result;
 
 pub type RunWithLambdas = fn(&Batch, &[Closure]) -> Result<ArrayRef>;
@@ -75,19 +75,21 @@ impl Closure<'_> {
 pub struct HigherOrder {
     name: String,
     output: DataType,
+    /// The types of its values.
+    inputs: Vec<DataType>,
     signature: Signature,
     bodies: Vec<Body>,
     run: RunWithLambdas,
 }
 
 impl HigherOrder {
-    pub fn new(name: &str, output: DataType, bodies: Vec<Body>, run: RunWithLambdas) -> Self {
+    pub fn new(name: &str, inputs: Vec<DataType>, output: DataType, bodies: Vec<Body>, run: RunWithLambdas) -> Self {
         let is_random = bodies.iter().any(|body| body.expr.is_volatile());
         let signature = Signature::user_defined(if is_random { Volatility::Volatile } else { Volatility::Immutable });
         // DataFusion takes two calls with one name and equal arguments to be the same.
         let mut lambdas = DefaultHasher::new();
         bodies.iter().for_each(|body| (&body.expr, body.captures).hash(&mut lambdas));
-        Self { name: format!("{name}<{:x}>", lambdas.finish()), output, signature, bodies, run }
+        Self { name: format!("{name}<{:x}>", lambdas.finish()), output, inputs, signature, bodies, run }
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = &Expr> {
@@ -114,9 +116,8 @@ impl ScalarUDFImpl for HigherOrder {
         &self.name
     }
 
-    /// The default spells out the arguments, which takes cubic time in a deep expression.
-    fn schema_name(&self, _: &[Expr]) -> DataFusionResult<String> {
-        Ok(format!("{}@{:p}", self.name, self))
+    fn schema_name(&self, arguments: &[Expr]) -> DataFusionResult<String> {
+        call_name(&self.name, arguments)
     }
 
     fn signature(&self) -> &Signature {
@@ -124,7 +125,7 @@ impl ScalarUDFImpl for HigherOrder {
     }
 
     fn coerce_types(&self, types: &[DataType]) -> DataFusionResult<Vec<DataType>> {
-        Ok(types.to_vec())
+        Ok(with_typed_nulls(types, &self.inputs))
     }
 
     fn return_type(&self, _: &[DataType]) -> DataFusionResult<DataType> {

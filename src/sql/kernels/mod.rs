@@ -38,7 +38,7 @@ pub mod text;
 pub mod time_units;
 pub mod url;
 
-use std::hash::{Hash, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use datafusion::arrow::array::{
@@ -64,6 +64,7 @@ pub struct Kernel {
     /// Such as `cast<int>`. DataFusion takes two calls with one name and equal arguments to be the same.
     name: String,
     output: DataType,
+    inputs: Vec<DataType>,
     signature: Signature,
     run: Run,
     rejects_values: bool,
@@ -93,7 +94,16 @@ impl Kernel {
     pub fn new(name: &str, output: DataType, run: Run) -> Self {
         let name = format!("{name}<{}>", type_name(&output));
         let signature = Signature::user_defined(Volatility::Immutable);
-        Self { name, output, signature, run, rejects_values: false, is_lenient: false, place: OnceLock::new() }
+        Self {
+            name,
+            output,
+            inputs: Vec::new(),
+            signature,
+            run,
+            rejects_values: false,
+            is_lenient: false,
+            place: OnceLock::new(),
+        }
     }
 
     /// For a kernel that calls [`Batch::reject`]: whether a rejected row is NULL or fails the statement.
@@ -112,6 +122,14 @@ impl Kernel {
 
     pub fn rejects_values(&self) -> bool {
         self.rejects_values
+    }
+
+    pub fn taking(self, inputs: Vec<DataType>) -> Self {
+        Self { inputs, ..self }
+    }
+
+    pub fn inputs(&self) -> &[DataType] {
+        &self.inputs
     }
 
     pub fn output(&self) -> &DataType {
@@ -154,10 +172,8 @@ impl ScalarUDFImpl for Kernel {
         &self.name
     }
 
-    /// The default spells out the arguments, and DataFusion asks at every level of an expression each
-    /// time it needs a type, which takes cubic time. Every column that we compute has an alias anyway.
-    fn schema_name(&self, _: &[Expr]) -> DataFusionResult<String> {
-        Ok(format!("{}@{:p}", self.name, self))
+    fn schema_name(&self, arguments: &[Expr]) -> DataFusionResult<String> {
+        call_name(&self.name, arguments)
     }
 
     fn signature(&self) -> &Signature {
@@ -165,7 +181,7 @@ impl ScalarUDFImpl for Kernel {
     }
 
     fn coerce_types(&self, types: &[DataType]) -> DataFusionResult<Vec<DataType>> {
-        Ok(types.to_vec())
+        Ok(with_typed_nulls(types, &self.inputs))
     }
 
     fn return_type(&self, _: &[DataType]) -> DataFusionResult<DataType> {
@@ -176,6 +192,30 @@ impl ScalarUDFImpl for Kernel {
         let placed = |error: Error| self.place.get().into_iter().fold(error, |error, place| error.at(*place));
         Ok(self.evaluate(&call.args, call.number_rows).map_err(placed)?)
     }
+}
+
+/// DataFusion's own name for a call spells out the arguments, and it asks at every level of an expression each time it
+/// needs a type, which takes cubic time. But a join finds its keys by name, so equal calls of their size get one name.
+fn call_name(function: &str, arguments: &[Expr]) -> DataFusionResult<String> {
+    let mut nodes = 0;
+    for argument in arguments {
+        let is_large = argument.exists(|node| {
+            nodes += 1;
+            Ok(nodes > 64 || matches!(node, Expr::ScalarSubquery(_)))
+        });
+        if is_large? {
+            return Ok(format!("{function}@{:p}", function.as_ptr()));
+        }
+    }
+    let mut hasher = DefaultHasher::new();
+    arguments.hash(&mut hasher);
+    Ok(format!("{function}@{:x}", hasher.finish()))
+}
+
+/// The optimiser tries a condition on untyped NULLs in place of its columns, to see whether it rules them out.
+fn with_typed_nulls(given: &[DataType], planned: &[DataType]) -> Vec<DataType> {
+    let typed = |(at, given): (usize, &DataType)| planned.get(at).filter(|_| given.is_null()).unwrap_or(given).clone();
+    given.iter().enumerate().map(typed).collect()
 }
 
 /// A kernel's input. An argument has either one value for each row, or one for all of them.

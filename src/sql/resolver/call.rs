@@ -85,7 +85,7 @@ impl Resolver<'_> {
             _ => self.arguments(values, &inner)?,
         };
         function.check_arity(arguments.len() + lambdas.len())?;
-        let filter = syntax.filter.as_ref().map(|filter| self.condition(filter, &inner)).transpose()?;
+        let filter = syntax.filter.as_ref().map(|filter| self.typed_condition(filter, "FILTER", &inner)).transpose()?;
         let filter =
             filter.into_iter().chain(scope.pivot.map(|it| it.condition.clone())).reduce(Expr::and).map(Box::new);
         let window = over.as_ref().map(|over| self.window(over, function, &inner)).transpose()?;

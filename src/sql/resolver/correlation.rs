@@ -10,7 +10,7 @@ use datafusion::common::tree_node::{Transformed, TreeNode, TreeNodeRecursion};
 use datafusion::logical_expr::utils::split_conjunction;
 use datafusion::logical_expr::{
     Aggregate, Distinct, Expr, FetchType, Join, JoinType, Limit, LogicalPlan, Operator, SkipType, Sort, Union, Unnest,
-    Window, binary_expr, lit,
+    Window, lit,
 };
 
 use super::grouping::order_of;
@@ -18,6 +18,7 @@ use super::subquery::has_subquery;
 use super::{Resolver, projection, reference, refuse};
 use crate::error::{Result, bail};
 use crate::sql::typed::coercion::require_ordered;
+use crate::sql::typed::key::{is_same, normalized};
 use crate::sql::typed::logic::balance;
 use crate::sql::typed::{Typed, expressions};
 
@@ -74,12 +75,7 @@ type Flat = (LogicalPlan, Vec<Expr>);
 struct Domain<'d> {
     resolver: &'d Resolver<'d>,
     source: LogicalPlan,
-    outer: Vec<Expr>,
-}
-
-fn all_same(left: &[Expr], right: &[Expr]) -> Expr {
-    let pairs = left.iter().zip(right).map(|(a, b)| binary_expr(a.clone(), Operator::IsNotDistinctFrom, b.clone()));
-    balance(Operator::And, pairs.collect())
+    outer: Vec<Typed>,
 }
 
 /// The outer rows are computed again for the domain, and a LIMIT without an order may then keep others.
@@ -116,14 +112,14 @@ impl Resolver<'_> {
     ) -> Result<(LogicalPlan, Expr)> {
         let columns = outer_columns(&plan);
         columns.iter().try_for_each(|column| require_ordered(&column.data_type, "read by this form of subquery"))?;
-        let columns = expressions(columns);
-        let has_all = columns.iter().filter_map(Expr::try_as_col).all(|column| source.schema().has_column(column));
+        let own = expressions(columns.clone());
+        let has_all = own.iter().filter_map(Expr::try_as_col).all(|column| source.schema().has_column(column));
         let source = without_unordered_limit(if has_all { source } else { outer })?;
         let is_random = source.exists(|node| Ok(node.expressions().iter().any(Expr::is_volatile)))?;
         refuse([(is_random, "This form of correlated subquery, on rows with random values,")])?;
         let domain = Domain { resolver: self, source, outer: columns };
         let (flat, keys) = domain.flatten(plan)?;
-        Ok((flat, all_same(&domain.outer, &keys)))
+        Ok((flat, domain.all_same(&own, &keys)))
     }
 
     /// A plan that is used twice is planned twice, and so is each one inside it.
@@ -138,9 +134,18 @@ impl Domain<'_> {
         self.outer.iter().map(|_| self.resolver.unique_name("outer")).collect()
     }
 
+    fn all_same(&self, left: &[Expr], right: &[Expr]) -> Expr {
+        let pairs = self.outer.iter().zip(left.iter().zip(right)).map(|(column, (left, right))| {
+            let typed = |expr: &Expr| Typed::new(expr.clone(), column.data_type.clone());
+            is_same(typed(left), typed(right)).expr
+        });
+        balance(Operator::And, pairs.collect())
+    }
+
     fn values(&self) -> Result<Flat> {
         let names = self.fresh_names();
-        let renamed = self.outer.iter().zip(&names).map(|(column, name)| column.clone().alias(name)).collect();
+        let renamed =
+            self.outer.iter().zip(&names).map(|(column, name)| normalized(column.clone()).expr.alias(name)).collect();
         let values = projection(self.resolver.copy(&self.source)?, renamed)?;
         Ok((LogicalPlan::Distinct(Distinct::All(Arc::new(values))), names.iter().map(|name| reference(name)).collect()))
     }
@@ -149,7 +154,7 @@ impl Domain<'_> {
     fn bind(&self, expr: Expr, keys: &[Expr]) -> Result<Expr> {
         let replace = |node: Expr| {
             let Expr::OuterReferenceColumn(_, column) = &node else { return Ok(Transformed::no(node)) };
-            let at = self.outer.iter().position(|outer| outer.try_as_col() == Some(column));
+            let at = self.outer.iter().position(|outer| outer.expr.try_as_col() == Some(column));
             Ok(at.map_or(Transformed::no(node), |at| Transformed::yes(keys[at].clone())))
         };
         Ok(expr.transform_up(replace)?.data)
@@ -210,7 +215,7 @@ impl Domain<'_> {
         if group_expr.is_empty() {
             let (marker, (domain, own_keys)) = (self.resolver.unique_name("matched"), self.values()?);
             let marked = self.resolver.with_columns(input, vec![(lit(true), marker.clone())])?;
-            input = self.resolver.join_plans(domain, marked, JoinType::Left, Some(all_same(&own_keys, &keys)))?;
+            input = self.resolver.join_plans(domain, marked, JoinType::Left, Some(self.all_same(&own_keys, &keys)))?;
             keys = own_keys;
             for call in &mut aggr_expr {
                 if let Expr::AggregateFunction(call) = unaliased(call) {
@@ -259,11 +264,11 @@ impl Domain<'_> {
             is_correlated(&left) || !right_has_it || !matches!(join_type, JoinType::Inner | JoinType::Right);
         let side = |plan, has_it| if has_it { self.input(plan) } else { Ok((Arc::unwrap_or_clone(plan), Vec::new())) };
         let ((left, left_keys), (right, right_keys)) = (side(left, left_has_it)?, side(right, right_has_it)?);
-        let is_same = (left_has_it && right_has_it).then(|| all_same(&left_keys, &right_keys));
+        let pairing = (left_has_it && right_has_it).then(|| self.all_same(&left_keys, &right_keys));
         let keys = if left_has_it && join_type != JoinType::Right { left_keys } else { right_keys };
         let filter = filter.map(|filter| self.bind(filter, &keys)).transpose()?;
         Ok((
-            self.resolver.join_plans(left, right, join_type, is_same.into_iter().chain(filter).reduce(Expr::and))?,
+            self.resolver.join_plans(left, right, join_type, pairing.into_iter().chain(filter).reduce(Expr::and))?,
             keys,
         ))
     }

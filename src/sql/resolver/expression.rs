@@ -6,7 +6,7 @@ use datafusion::logical_expr::{Expr, Operator};
 
 use super::Resolver;
 use super::scope::Scope;
-use crate::error::{Result, bail};
+use crate::error::{ErrorKind, Result, bail};
 use crate::sql::kernels::mark_place;
 use crate::sql::syntax::tree::{self, Form, Like, Literal, Name};
 use crate::sql::typed::arithmetic::Arithmetic;
@@ -39,6 +39,17 @@ impl Resolver<'_> {
 
     pub(super) fn condition(&self, syntax: &tree::Expr, scope: &Scope) -> Result<Expr> {
         self.boolean(syntax, scope.clause, scope)
+    }
+
+    /// For the places where Spark does not take an untyped NULL for a boolean.
+    pub(super) fn typed_condition(&self, syntax: &tree::Expr, what: &str, scope: &Scope) -> Result<Expr> {
+        match self.expression(syntax, scope)? {
+            value if value.data_type == DataType::Boolean => Ok(value.expr),
+            value => {
+                let message = format!("{what} needs a boolean, not {}.", value.type_name());
+                Err(ErrorKind::TypeMismatch.error(message).at(syntax.place))
+            }
+        }
     }
 
     fn boolean(&self, syntax: &tree::Expr, what: &str, scope: &Scope) -> Result<Expr> {
@@ -175,7 +186,7 @@ impl Resolver<'_> {
                     let operand = if branches.len() > 1 { operand.repeat()? } else { operand.clone() };
                     self.binary(operand, "=", self.expression(condition, scope)?)?.expr
                 }
-                None => self.boolean(condition, "WHEN", scope)?,
+                None => self.typed_condition(condition, "WHEN", scope)?,
             });
             results.push(self.expression(result, scope)?);
         }

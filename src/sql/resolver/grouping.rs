@@ -17,7 +17,7 @@ use crate::error::{ErrorKind, Result, bail};
 use crate::sql::limits;
 use crate::sql::syntax::tree::{self, Form, GroupBy};
 use crate::sql::typed::coercion::require_ordered;
-use crate::sql::typed::key::{input_order, ordering};
+use crate::sql::typed::key::{holds_nested_floats, input_order, normalized, ordering};
 use crate::sql::typed::{Typed, contains};
 
 /// Each set lists positions in [`Grouping::keys`].
@@ -144,7 +144,10 @@ impl Resolver<'_> {
         input = self.attach(input, calls.iter_mut().map(|(call, _)| call), Site::Other)?;
         let originals: Vec<Expr> = keys.iter().map(|key| key.expr.clone()).collect();
         let mut key_columns = originals.clone();
-        if originals.iter().any(|key| key.try_as_col().is_none()) {
+        let keys = Vec::from_iter(
+            keys.into_iter().map(|key| if holds_nested_floats(&key.data_type) { normalized(key) } else { key }),
+        );
+        if keys.iter().any(|key| key.expr.try_as_col().is_none()) {
             let extended = self.extend(input, keys.into_iter().map(|key| Column::new("key", key)).collect())?;
             (input, key_columns) = (extended.plan, extended.columns.into_iter().map(|key| key.value.expr).collect());
         }
@@ -202,7 +205,7 @@ pub fn order_of(plan: &LogicalPlan) -> Vec<SortExpr> {
         LogicalPlan::Filter(_) | LogicalPlan::Limit(_) | LogicalPlan::Projection(_) => order_of(plan.inputs()[0]),
         _ => Vec::new(),
     };
-    let is_kept = |key: &&SortExpr| key.expr.try_as_col().is_some_and(|column| plan.schema().has_column(column));
+    let is_kept = |key: &&SortExpr| key.expr.column_refs().iter().all(|column| plan.schema().has_column(column));
     order.truncate(order.iter().take_while(is_kept).count());
     order
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use datafusion::arrow::datatypes::DataType;
 use datafusion::common::NullEquality;
 use datafusion::common::tree_node::{Transformed, TreeNode};
 use datafusion::logical_expr::{self, Expr, JoinType, LogicalPlan, Operator};
@@ -16,6 +15,7 @@ use super::{Resolver, refuse};
 use crate::error::{Place, Result, bail};
 use crate::sql::syntax::tree::{Body, Join, JoinKind, Name, On, Query, Select, Table};
 use crate::sql::typed::contains;
+use crate::sql::typed::key::with_null_safe_keys;
 use crate::sql::typed::logic::balance;
 use crate::values::types::same_name;
 
@@ -53,10 +53,7 @@ impl Resolver<'_> {
 
     fn on_condition(&self, on: &On, columns: &[Column], environment: Environment) -> Result<Option<Expr>> {
         let On::Condition(condition) = on else { return Ok(None) };
-        match self.expression(condition, &Scope::new(environment, "ON", columns))? {
-            on if on.data_type == DataType::Boolean => Ok(Some(on.expr)),
-            on => bail!(TypeMismatch, "ON needs a boolean, not {}.", on.type_name()),
-        }
+        self.typed_condition(condition, "ON", &Scope::new(environment, "ON", columns)).map(Some)
     }
 
     /// The rows must also pass `pairing`.
@@ -221,7 +218,9 @@ impl Resolver<'_> {
         condition: Option<Expr>,
     ) -> Result<LogicalPlan> {
         self.joins.add(1)?;
-        let condition = condition.or_else(|| (join_type != JoinType::Inner).then(|| logical_expr::lit(true)));
+        let condition = condition
+            .map(with_null_safe_keys)
+            .or_else(|| (join_type != JoinType::Inner).then(|| logical_expr::lit(true)));
         condition.iter().try_for_each(|condition| self.check_inlined_size(condition))?;
         let (left, right, on) = (Arc::new(left), Arc::new(right), logical_expr::JoinConstraint::On);
         let nulls = NullEquality::NullEqualsNothing;

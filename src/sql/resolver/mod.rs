@@ -7,6 +7,7 @@
 mod call;
 mod correlation;
 mod expression;
+mod fence;
 mod generator;
 mod grouping;
 mod join;
@@ -40,6 +41,7 @@ use super::context::{Context, Query, Source};
 use super::functions::Session;
 use super::limits::{self, Limit};
 use super::syntax::tree::Parsed;
+use super::typed::key::with_null_safe_keys;
 use super::typed::{Rules, Typed, weigh};
 use crate::catalog::{TableDefinition, TableName};
 use crate::error::{Result, bail};
@@ -161,7 +163,7 @@ impl<'a> Resolver<'a> {
             .into_iter()
             .zip(plan.schema().columns())
             .map(|(value, column)| Typed { expr: Expr::Column(column), ..value });
-        Ok(Query { values: values.collect(), plan, labels })
+        Ok(Query { values: values.collect(), plan: fence::fence_aggregates(plan)?, labels })
     }
 
     fn unique_name(&self, hint: &str) -> String {
@@ -222,7 +224,7 @@ impl<'a> Resolver<'a> {
     fn filter(&self, input: LogicalPlan, mut condition: Expr) -> Result<LogicalPlan> {
         let input = self.attach(input, [&mut condition], Site::Filter)?;
         self.check_inlined_size(&condition)?;
-        Ok(LogicalPlan::Filter(Filter::try_new(condition, Arc::new(input))?))
+        Ok(LogicalPlan::Filter(Filter::try_new(with_null_safe_keys(condition), Arc::new(input))?))
     }
 }
 

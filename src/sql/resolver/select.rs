@@ -14,6 +14,7 @@ use super::{Resolver, one_row, reference, refuse};
 use crate::error::{ErrorKind, Result, bail};
 use crate::sql::syntax::tree::{self, Form, Item, Literal, Select, SortKey};
 use crate::sql::typed::coercion::require_ordered;
+use crate::sql::typed::key::for_sorting;
 use crate::sql::typed::{Typed, contains};
 use crate::values::types::same_name;
 
@@ -216,7 +217,15 @@ impl Resolver<'_> {
         }
         let Relation { mut plan, mut columns } = self.project(input, outputs)?;
         if !positions.is_empty() {
-            let expr = positions.into_iter().map(|(at, syntax)| sort_expr(columns[at].value.clone(), syntax));
+            let last = positions.len() - 1;
+            let expr = positions.into_iter().enumerate().map(|(nth, (at, syntax))| {
+                let key = columns[at].value.clone();
+                // The last key's zeros may come in either order, and only a bare column lets a top-N skip files.
+                match nth == last && key.data_type.is_floating() {
+                    true => Ok(key.expr.sort(!syntax.is_descending, syntax.has_nulls_first)),
+                    false => sort_expr(key, syntax),
+                }
+            });
             plan = LogicalPlan::Sort(Sort { expr: expr.collect::<Result<_>>()?, input: Arc::new(plan), fetch: None });
         }
         columns.truncate(width);
@@ -242,5 +251,5 @@ pub fn by_position<'c>(syntax: &tree::Expr, outputs: &'c [Column], clause: &str)
 
 pub fn sort_expr(key: Typed, syntax: &SortKey) -> Result<SortExpr> {
     require_ordered(&key.data_type, "sorted").map_err(|error| error.at(syntax.value.place))?;
-    Ok(key.expr.sort(!syntax.is_descending, syntax.has_nulls_first))
+    Ok(for_sorting(key).expr.sort(!syntax.is_descending, syntax.has_nulls_first))
 }

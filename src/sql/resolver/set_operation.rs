@@ -10,6 +10,7 @@ use super::{Resolver, projection, reference};
 use crate::error::{Result, bail};
 use crate::sql::syntax::tree::{Body, SetOperator, SetStep};
 use crate::sql::typed::coercion::require_ordered;
+use crate::sql::typed::key::{holds_nested_floats, normalized};
 use crate::sql::typed::logic::balance;
 use crate::sql::typed::{Detail, Typed};
 
@@ -28,8 +29,16 @@ impl OpenUnion {
 }
 
 /// The plan must have no columns but the relation's.
-pub fn distinct(Relation { plan, columns }: Relation) -> Result<Relation> {
+pub fn distinct(Relation { mut plan, columns }: Relation) -> Result<Relation> {
     columns.iter().try_for_each(|column| require_ordered(&column.value.data_type, "made distinct"))?;
+    if plan.schema().fields().iter().any(|field| holds_nested_floats(field.data_type())) {
+        let own = plan.schema().iter().map(|(qualifier, field)| {
+            let column = Typed::new(Expr::Column((qualifier, field).into()), field.data_type().clone());
+            normalized(column).expr.alias_qualified(qualifier.cloned(), field.name())
+        });
+        let exprs = own.collect();
+        plan = projection(plan, exprs)?;
+    }
     Ok(Relation { plan: LogicalPlan::Distinct(Distinct::All(Arc::new(plan))), columns })
 }
 
@@ -117,7 +126,7 @@ impl Resolver<'_> {
         // Before the join, which visits every pair of equal rows although it needs only one.
         let left = if is_distinct { distinct(left)? } else { left };
         let keyed = |plan: LogicalPlan, columns: &[Column]| -> Result<_> {
-            let mut keys: Vec<Expr> = columns.iter().map(|column| column.value.expr.clone()).collect();
+            let mut keys: Vec<Expr> = columns.iter().map(|column| normalized(column.value.clone()).expr).collect();
             if is_distinct {
                 return Ok((plan, keys));
             }

@@ -23,7 +23,7 @@ use super::correlation::{is_correlated, is_plainly_correlated, outer_columns};
 use super::scope::{Column, Environment, Relation, Scope, seen_from_inside};
 use super::{Resolver, reference};
 use crate::error::{Result, bail};
-use crate::sql::syntax::tree::{self, Form, Query};
+use crate::sql::syntax::tree::{self, Form, Literal, Query};
 use crate::sql::typed::logic::{balance, connect};
 use crate::sql::typed::{Typed, contains, expressions};
 
@@ -120,6 +120,9 @@ impl Resolver<'_> {
     pub(super) fn filter_condition(&self, condition: &tree::Expr, scope: &Scope) -> Result<Expr> {
         let terms = match &condition.form {
             Form::Chain("AND", terms) => terms,
+            Form::Literal(Literal::Null) if scope.clause == "WHERE" => {
+                return self.typed_condition(condition, scope.clause, scope);
+            }
             _ => std::slice::from_ref(condition),
         };
         let terms = terms.iter().map(|term| {
@@ -186,7 +189,7 @@ impl Resolver<'_> {
         let value = rows.columns.remove(0).value;
         let expr = match is_correlated(&rows.plan) {
             true => self.pending(rows.plan, Test::Scalar, Vec::new(), value.data_type.clone()).expr,
-            false => Expr::ScalarSubquery(self.seal(rows.plan)?),
+            false => self.nullable_value(rows.plan)?,
         };
         Ok(Typed { expr, ..value })
     }
@@ -283,13 +286,23 @@ impl Resolver<'_> {
         Ok(host.plan)
     }
 
+    /// DataFusion takes a subquery to be never NULL if its column is, though it may have no row.
+    fn nullable_value(&self, plan: LogicalPlan) -> Result<Expr> {
+        let field = Arc::clone(plan.schema().field(0));
+        let value = Typed::new(Expr::ScalarSubquery(self.seal(plan)?), field.data_type().clone());
+        Ok(match field.is_nullable() {
+            true => value.expr,
+            false => Typed::kernel("nullable", field.data_type().clone(), [value], |batch| batch.column(0)).expr,
+        })
+    }
+
     fn value_of(&self, plan: LogicalPlan, host: &mut Host) -> Result<Expr> {
         if !is_plainly_correlated(&plan, true) {
             let value = Expr::Column(plan.schema().columns().remove(0));
             host.plan = self.join_dependent(std::mem::take(&mut host.plan), &host.first, plan)?;
             return Ok(value);
         }
-        let value = Expr::ScalarSubquery(self.seal(plan)?);
+        let value = self.nullable_value(plan)?;
         if host.site == Site::Filter {
             return Ok(value);
         }

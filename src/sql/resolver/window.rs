@@ -18,7 +18,8 @@ use crate::error::{Result, bail};
 use crate::sql::functions::{Function, Kind};
 use crate::sql::syntax::tree::{self, Bound, Frame, Name, Over};
 use crate::sql::typed::Typed;
-use crate::sql::typed::coercion::require_ordered;
+use crate::sql::typed::coercion::{is_interval, require_ordered};
+use crate::sql::typed::key::for_sorting;
 use crate::values::calendar::DAY;
 use crate::values::types::same_name;
 
@@ -111,13 +112,20 @@ impl Resolver<'_> {
         }
         let partition_by = partition_by.iter().map(|key| {
             let key = self.expression(key, scope)?;
-            require_ordered(&key.data_type, "partitioned").map(|()| key.expr)
+            require_ordered(&key.data_type, "partitioned").map(|()| for_sorting(key).expr)
         });
         let keys = order.iter().map(|key| self.expression(&key.value, scope)).collect::<Result<Vec<_>>>()?;
-        let frame = match frame {
+        let mut frame = match frame {
             Some(frame) => self.frame(frame, &Vec::from_iter(keys.iter().map(|key| &key.data_type)), scope)?,
             None => WindowFrame::new((!keys.is_empty()).then_some(false)),
         };
+        // DataFusion has no RANGE over such keys. They take no distance, and without one GROUPS is the same.
+        let is_bytes = |key: &Typed| key.data_type.is_nested() || key.data_type.is_binary();
+        if frame.units == WindowFrameUnits::Range
+            && keys.first().is_some_and(|key| is_bytes(key) || is_interval(&key.data_type))
+        {
+            frame = WindowFrame::new_bounds(WindowFrameUnits::Groups, frame.start_bound, frame.end_bound);
+        }
         let order_by =
             keys.into_iter().zip(order).map(|(key, syntax)| sort_expr(key, syntax)).collect::<Result<_>>()?;
         Ok(Window { partition_by: partition_by.collect::<Result<_>>()?, order_by, frame })

@@ -41,10 +41,11 @@ pub fn call(
     lambdas: Vec<Lambda>,
     run: RunWithLambdas,
 ) -> Result<Typed> {
+    let inputs = values.iter().map(|value| value.data_type.clone()).collect();
     let mut arguments = expressions(values);
     let bodies = lambdas.into_iter().map(|lambda| lambda.close(&mut arguments)).collect::<Result<_>>()?;
     Ok(Typed::new(
-        ScalarUDF::new_from_impl(HigherOrder::new(name, output.clone(), bodies, run)).call(arguments),
+        ScalarUDF::new_from_impl(HigherOrder::new(name, inputs, output.clone(), bodies, run)).call(arguments),
         output,
     ))
 }

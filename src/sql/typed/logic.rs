@@ -13,6 +13,7 @@ use datafusion::logical_expr::{BinaryExpr, Expr, Like, Operator, binary_expr, ca
 use super::cast::is_native;
 use super::choice::{lazy_boolean_case, rejects_values};
 use super::coercion::{any_pair, as_decimal, is_decimal, is_interval, mixes_text, require_ordered};
+use super::key::is_same;
 use super::length::aligned;
 use super::{Rules, Typed, contains, expressions, weigh};
 use crate::error::{Result, bail};
@@ -85,7 +86,14 @@ impl Rules {
             }
             _ => self.comparable(left, right)?,
         };
-        Ok(Typed::boolean(binary_expr(left.expr, operator, right.expr)))
+        Ok(match operator {
+            Operator::IsNotDistinctFrom => is_same(left, right),
+            // The planner would take `upper(a)` for another name of `a`, and lose track of an order by `a`.
+            Operator::Eq if is_function_of(&left.expr, &right.expr) || is_function_of(&right.expr, &left.expr) => {
+                Typed::boolean(opaque(left.expr.eq(right.expr)))
+            }
+            _ => Typed::boolean(binary_expr(left.expr, operator, right.expr)),
+        })
     }
 
     pub fn between(self, value: Typed, low: Typed, high: Typed) -> Result<Typed> {
@@ -149,6 +157,15 @@ impl Rules {
         let operands = [self.coerce(text, &STRING, "RLIKE")?, self.coerce(pattern, &STRING, "RLIKE")?];
         Ok(Typed::kernel("rlike", Boolean, operands, pattern::is_match))
     }
+}
+
+/// The same test, in a form that the optimiser draws no conclusions from.
+fn opaque(test: Expr) -> Expr {
+    cast(cast(test, Int8), Boolean)
+}
+
+fn is_function_of(value: &Expr, column: &Expr) -> bool {
+    column.try_as_col().is_some() && value != column && contains(value, |node| node == column)
 }
 
 /// The type without the names of its structs' fields.
@@ -219,7 +236,7 @@ fn keep_lists_apart(operator: Operator, terms: &mut [Expr]) {
             _ => operator == Operator::And,
         };
         if may_merge && listed_value(term).is_some_and(|value| !tested.insert(value.to_string())) {
-            *term = cast(cast(std::mem::take(term), Int8), Boolean);
+            *term = opaque(std::mem::take(term));
         }
     }
 }

@@ -122,6 +122,7 @@ impl Typed {
             }
         }
         let data_type = kernel.output().clone();
+        let kernel = kernel.taking(arguments.iter().map(|argument| argument.data_type.clone()).collect());
         Self::new(ScalarUDF::new_from_impl(kernel).call(expressions(arguments)), data_type)
     }
 

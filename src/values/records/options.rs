@@ -78,6 +78,6 @@ pub fn time_writer<'a>(array: &'a dyn Array, options: &Options) -> Result<Write<
         let pattern = pattern("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSS")?;
         return Ok(Box::new(move |out, row| pattern.write(out, Moment::Local(times.value(row)))));
     }
-    let pattern = pattern("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX")?;
+    let pattern = pattern("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXXXX")?;
     Ok(Box::new(move |out, row| pattern.write(out, Moment::Instant(times.value(row), zone))))
 }

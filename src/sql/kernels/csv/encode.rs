@@ -32,7 +32,11 @@ pub fn to_csv(batch: &Batch) -> Result<ArrayRef> {
                 ([], None) => out.extend_from_slice(b"\"\""),
                 ([], Some(empty)) => dialect.write_cell(out, empty.as_bytes(), quotes_all),
                 // A line that starts with # would be read as a comment.
-                (text, _) => dialect.write_cell(out, text, quotes_all || position == 0 && cell[0] == b'#'),
+                (text, _) => {
+                    let ends_line =
+                        text.len() < cell.len() && cell.trim_ascii_start().iter().any(|it| b"\n\r".contains(it));
+                    dialect.write_cell(out, text, quotes_all || ends_line || position == 0 && cell[0] == b'#');
+                }
             }
         }
         Ok((out.len() > start).then_some(()))
