@@ -26,6 +26,7 @@ mod text;
 mod warehouse;
 mod write;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -112,6 +113,12 @@ impl Catalog {
     /// Sorted by name.
     pub async fn stored_definitions(&self, database: &str) -> Result<Vec<TableDefinition>> {
         self.store.tables(&database.to_lowercase()).await?.iter().map(|record| self.definition_of(record)).collect()
+    }
+
+    /// By the name of their table.
+    pub async fn stored_columns(&self, database: &str) -> Result<HashMap<String, Vec<Column>>> {
+        let stored = self.store.table_columns(&database.to_lowercase()).await?;
+        stored.into_iter().map(|(name, columns)| Ok((name, records::parse_columns(&columns)?))).collect()
     }
 
     async fn stored_definition(&self, name: &TableName) -> Result<Option<TableDefinition>> {

@@ -1,6 +1,8 @@
 //! Definitions as the store keeps them. Column types are written in Spark's JSON form, which outlives Arrow's versions.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use datafusion::arrow::datatypes::DataType;
 use serde::de::DeserializeOwned;
@@ -54,6 +56,11 @@ impl Catalog {
             Kind::External => ("external", self.ledger.stored(Path::new(&table.location)), None),
         };
         let details = Details { is_hive: table.is_hive, dropped_partitions: table.dropped_partitions.clone(), view };
+        let columns = struct_to_json(&table.columns)?.to_string();
+        // The JSON reader stops at 128 levels, and a struct takes three.
+        if parse_columns(&columns).is_err() {
+            bail!(LimitExceeded, "A column of {} is nested too deeply to be stored. Keep it to 40 levels.", table.name);
+        }
         Ok(TableRecord {
             id: table.id,
             database_name: table.name.database.clone(),
@@ -63,7 +70,7 @@ impl Catalog {
             comment: table.comment.clone(),
             format: table.format.name().to_owned(),
             location,
-            columns: struct_to_json(&table.columns)?.to_string(),
+            columns,
             partition_columns: json!(table.partition_columns).to_string(),
             options: json!(table.options).to_string(),
             properties: json!(table.properties).to_string(),
@@ -87,7 +94,7 @@ impl Catalog {
             is_hive,
             format: format.ok_or_else(|| damaged(&record.format))?,
             location: self.paths.warehouse().join(&record.location).to_string_lossy().into_owned(),
-            columns: struct_from_json(&parse(&record.columns)?).ok_or_else(|| damaged(&record.columns))?,
+            columns: parse_columns(&record.columns)?,
             partition_columns: parse(&record.partition_columns)?,
             dropped_partitions,
             options: parse(&record.options)?,
@@ -96,6 +103,10 @@ impl Catalog {
             owner: record.owner.clone(),
         })
     }
+}
+
+pub(super) fn parse_columns(json: &str) -> Result<Vec<Column>> {
+    parse::<StoredStruct>(json)?.columns().ok_or_else(|| damaged(json))
 }
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
@@ -107,7 +118,7 @@ fn damaged(text: &str) -> Error {
 }
 
 /// The types that have no parameters, under their stored names.
-fn simple_types() -> [(&'static str, DataType); 16] {
+static SIMPLE_TYPES: LazyLock<[(&str, DataType); 16]> = LazyLock::new(|| {
     [
         ("void", DataType::Null),
         ("boolean", DataType::Boolean),
@@ -126,7 +137,7 @@ fn simple_types() -> [(&'static str, DataType); 16] {
         ("interval day to second", types::DAY_TIME_INTERVAL),
         ("interval", types::CALENDAR_INTERVAL),
     ]
-}
+});
 
 fn struct_to_json(columns: &[Column]) -> Result<Value> {
     let fields = columns.iter().map(|column| {
@@ -152,36 +163,46 @@ fn type_to_json(data_type: &DataType) -> Result<Value> {
             fields.iter().map(|field| Column::new(field.name(), field.data_type().clone())),
         ))?,
         // Compared by Spark's name, under which the layouts of one type meet.
-        _ => match simple_types().iter().find(|(_, simple)| types::type_name(simple) == types::type_name(data_type)) {
+        _ => match SIMPLE_TYPES.iter().find(|(_, simple)| types::type_name(simple) == types::type_name(data_type)) {
             Some((name, _)) => json!(name),
             None => bail!(Unsupported, "A table cannot have a column of type {}.", types::type_name(data_type)),
         },
     })
 }
 
-fn struct_from_json(json: &Value) -> Option<Vec<Column>> {
-    let column = |field: &Value| {
-        Some(Column {
-            name: field["name"].as_str()?.to_owned(),
-            data_type: type_from_json(&field["type"])?,
-            length: field["metadata"][Length::KEY].as_str().and_then(Length::parse),
-            comment: field["metadata"]["comment"].as_str().map(str::to_owned),
-        })
-    };
-    json["fields"].as_array()?.iter().map(column).collect()
+#[derive(Deserialize)]
+struct StoredStruct {
+    fields: Vec<StoredField>,
+}
+
+#[derive(Deserialize)]
+struct StoredField {
+    name: String,
+    r#type: Value,
+    metadata: BTreeMap<String, String>,
+}
+
+impl StoredStruct {
+    fn columns(self) -> Option<Vec<Column>> {
+        let column = |StoredField { name, r#type, mut metadata }| {
+            let length = metadata.get(Length::KEY).and_then(|length| Length::parse(length));
+            Some(Column { name, data_type: type_from_json(&r#type)?, length, comment: metadata.remove("comment") })
+        };
+        self.fields.into_iter().map(column).collect()
+    }
 }
 
 fn type_from_json(json: &Value) -> Option<DataType> {
     Some(match json.as_str().or_else(|| json["type"].as_str())? {
         "array" => array_of(type_from_json(&json["elementType"])?),
         "map" => map_of(type_from_json(&json["keyType"])?, type_from_json(&json["valueType"])?),
-        "struct" => DataType::Struct(columns::to_fields(&struct_from_json(json)?)),
+        "struct" => DataType::Struct(columns::to_fields(&StoredStruct::deserialize(json).ok()?.columns()?)),
         name => match name.strip_prefix("decimal(") {
             Some(parameters) => {
                 let (precision, scale) = parameters.strip_suffix(')')?.split_once(',')?;
                 DataType::Decimal128(precision.parse().ok()?, scale.parse().ok()?)
             }
-            None => simple_types().into_iter().find(|(simple, _)| *simple == name)?.1,
+            None => SIMPLE_TYPES.iter().find(|(simple, _)| *simple == name)?.1.clone(),
         },
     })
 }
@@ -200,12 +221,12 @@ mod tests {
                 "valueType": {"type": "array", "elementType": "decimal(9,2)", "containsNull": true}}}]});
         let map = map_of(types::STRING, array_of(DataType::Decimal128(9, 2)));
         let id = Column { comment: Some("key".into()), ..columns::column("Id", DataType::Int64) };
-        assert_eq!(struct_from_json(&stored), Some(vec![id, columns::column("m", map)]));
+        assert_eq!(parse_columns(&stored.to_string()), Ok(vec![id, columns::column("m", map)]));
     }
 
     #[test]
     fn every_type_comes_back_as_it_went() {
-        let simple = simple_types().map(|(name, data_type)| columns::column(name, data_type));
+        let simple = SIMPLE_TYPES.clone().map(|(name, data_type)| columns::column(name, data_type));
         let nested = map_of(DataType::Decimal128(38, 0), DataType::Struct(columns::to_fields(&simple)));
         let data_type = array_of(nested);
         assert_eq!(type_from_json(&type_to_json(&data_type).unwrap()), Some(data_type));

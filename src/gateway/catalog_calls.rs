@@ -3,9 +3,10 @@
 use std::fmt;
 
 use datafusion::arrow::array::RecordBatch;
+use datafusion::arrow::datatypes::DataType;
 
 use super::Pattern;
-use super::answer::{self, Cell, cell};
+use super::answer::{self, Cell, cell, ints, texts};
 use super::commands::Reader;
 use super::jdbc_types::{self, JdbcType};
 use crate::catalog::{Column, Summary, TableName};
@@ -86,26 +87,15 @@ impl Reader<'_> {
                 }
                 // As in Spark, temporary views belong to every schema.
                 listed.push((self.temporary_views(&tables).map(Summary::of).collect(), String::new()));
-                let summaries =
-                    listed.iter().flat_map(|(summaries, database)| summaries.iter().map(move |it| (database, it)));
-                let rows = summaries.filter_map(|(database, Summary { name, is_view, comment })| {
-                    let kind = if *is_view { "VIEW" } else { "TABLE" };
-                    let is_wanted = types.is_empty() || types.iter().any(|wanted| wanted.eq_ignore_ascii_case(kind));
-                    let remarks = comment.as_deref().unwrap_or_default();
-                    is_wanted.then(|| [CATALOG, database, name, kind, remarks].map(cell).into())
-                });
-                answer::table(TABLES, rows)
+                tables_answer(&listed, &types)
             }
             CatalogCall::Columns { schemas, tables, columns } => {
-                let mut definitions = Vec::new();
+                let mut listed = Vec::new();
                 for database in self.databases(&schemas).await? {
-                    definitions.extend(self.definitions(&database, &tables).await?);
+                    listed.extend(self.columns(&database, &tables).await?);
                 }
-                let rows = definitions.iter().chain(self.temporary_views(&tables)).flat_map(|table| {
-                    let wanted = table.columns.iter().zip(1..).filter(|(column, _)| columns.matches(&column.name));
-                    wanted.map(|(column, position)| column_row(&table.name, column, position))
-                });
-                answer::table(COLUMNS, rows)
+                listed.extend(self.temporary_views(&tables).map(|view| (view.name.clone(), view.columns.clone())));
+                columns_answer(&listed, &columns)
             }
             CatalogCall::Functions { names } => {
                 let rows = sql::functions().iter().filter(|function| names.matches(function.name)).map(|function| {
@@ -122,16 +112,50 @@ impl Reader<'_> {
     }
 }
 
-fn column_row(table: &TableName, column: &Column, position: usize) -> Vec<Cell> {
-    let jdbc = JdbcType::of(&column.data_type);
-    let type_name = type_name(&column.data_type);
-    // The names of a struct's fields keep their case.
-    let (outer, inner) = type_name.split_at(type_name.find("struct<").map_or(type_name.len(), |at| at + 6));
-    let (size, digits, radix) = (jdbc.size.and_then(cell), jdbc.digits.and_then(cell), jdbc.radix().and_then(cell));
-    let kind = [cell(&column.name), cell(jdbc.code), cell(outer.to_uppercase() + inner), size, None, digits, radix];
-    let remarks = [cell(1), cell(column.comment.as_deref().unwrap_or_default()), None, None, None, None];
-    let rest = [cell(position), cell("YES"), None, None, None, None, cell("NO")];
-    [CATALOG, &table.database, &table.table].map(cell).into_iter().chain(kind).chain(remarks).chain(rest).collect()
+fn tables_answer(listed: &[(Vec<Summary>, String)], types: &[String]) -> RecordBatch {
+    let kind = |table: &Summary| if table.is_view { "VIEW" } else { "TABLE" };
+    let is_wanted = |table| types.is_empty() || types.iter().any(|wanted| wanted.eq_ignore_ascii_case(kind(table)));
+    let all = listed.iter().flat_map(|(tables, database)| tables.iter().map(move |table| (database, table)));
+    let rows = Vec::from_iter(all.filter(|(_, table)| is_wanted(table)));
+    let given = [
+        ("TABLE_CAT", texts(&rows, |_| CATALOG)),
+        ("TABLE_SCHEM", texts(&rows, |(database, _)| database)),
+        ("TABLE_NAME", texts(&rows, |(_, table)| &table.name)),
+        ("TABLE_TYPE", texts(&rows, |(_, table)| kind(table))),
+        ("REMARKS", texts(&rows, |(_, table)| table.comment.as_deref().unwrap_or_default())),
+    ];
+    answer::of_columns(TABLES, &given)
+}
+
+fn columns_answer(listed: &[(TableName, Vec<Column>)], names: &Pattern) -> RecordBatch {
+    let all = listed.iter().flat_map(|(table, columns)| columns.iter().zip(1..).map(move |(it, at)| (table, it, at)));
+    let rows = Vec::from_iter(all.filter(|(_, column, _)| names.matches(&column.name)));
+    let types = Vec::from_iter(rows.iter().map(|(_, column, _)| JdbcType::of(&column.data_type)));
+    let given = [
+        ("TABLE_CAT", texts(&rows, |_| CATALOG)),
+        ("TABLE_SCHEM", texts(&rows, |(table, ..)| &table.database)),
+        ("TABLE_NAME", texts(&rows, |(table, ..)| &table.table)),
+        ("COLUMN_NAME", texts(&rows, |(_, column, _)| &column.name)),
+        ("DATA_TYPE", ints(&types, |jdbc| Some(jdbc.code))),
+        ("TYPE_NAME", texts(&rows, |(_, column, _)| upper_case_name(&column.data_type))),
+        ("COLUMN_SIZE", ints(&types, |jdbc| jdbc.size)),
+        ("DECIMAL_DIGITS", ints(&types, |jdbc| jdbc.digits)),
+        ("NUM_PREC_RADIX", ints(&types, JdbcType::radix)),
+        ("NULLABLE", ints(&rows, |_| Some(1))),
+        ("REMARKS", texts(&rows, |(_, column, _)| column.comment.as_deref().unwrap_or_default())),
+        ("ORDINAL_POSITION", ints(&rows, |(.., position)| Some(*position))),
+        ("IS_NULLABLE", texts(&rows, |_| "YES")),
+        ("IS_AUTO_INCREMENT", texts(&rows, |_| "NO")),
+    ];
+    answer::of_columns(COLUMNS, &given)
+}
+
+/// The names of a struct's fields keep their case.
+fn upper_case_name(data_type: &DataType) -> String {
+    let mut name = type_name(data_type);
+    let end = data_type.is_nested().then(|| name.find("struct<")).flatten().map_or(name.len(), |at| at + 6);
+    name[..end].make_ascii_uppercase();
+    name
 }
 
 fn type_row(jdbc: &JdbcType) -> Vec<Cell> {

@@ -30,30 +30,46 @@ impl Reader<'_> {
 
     /// The tables and views of a database. One in a data folder that cannot be read comes with no columns.
     pub async fn definitions(&self, database: &str, pattern: &Pattern) -> Result<Vec<TableDefinition>> {
+        let all_stored = async {
+            let tables = self.catalog().stored_definitions(database).await?;
+            Ok(tables.into_iter().map(|table| (table.name.table.clone(), table)).collect())
+        };
+        let found = self.look_up(database, pattern, all_stored, |table| table).await?;
+        Ok(found.into_iter().map(|(_, table)| table).collect())
+    }
+
+    /// The columns of [`Self::definitions`], for less work.
+    pub async fn columns(&self, database: &str, pattern: &Pattern) -> Result<Vec<(TableName, Vec<Column>)>> {
+        self.look_up(database, pattern, self.catalog().stored_columns(database), |table| table.columns).await
+    }
+
+    /// `all_stored` gives the same `part` of every stored definition, and is awaited only if many are wanted.
+    async fn look_up<T>(
+        &self,
+        database: &str,
+        pattern: &Pattern,
+        all_stored: impl Future<Output = Result<HashMap<String, T>>>,
+        part: fn(TableDefinition) -> T,
+    ) -> Result<Vec<(TableName, T)>> {
         let wanted = self.tables(database, pattern).await?;
-        let mut stored = HashMap::new();
-        if wanted.len() > ONE_BY_ONE {
-            stored.extend(
-                self.catalog().stored_definitions(database).await?.into_iter().map(|it| (it.name.table.clone(), it)),
-            );
-        }
-        let mut definitions = Vec::with_capacity(wanted.len());
+        let mut stored = if wanted.len() > ONE_BY_ONE { all_stored.await? } else { HashMap::new() };
+        let mut parts = Vec::with_capacity(wanted.len());
         for name in wanted.into_iter().map(|summary| TableName::new(database, &summary.name)) {
-            let definition = match stored.remove(&name.table) {
-                Some(definition) => Ok(definition),
-                None => self.catalog().definition(&name).await,
+            let found = match stored.remove(&name.table) {
+                Some(found) => found,
+                None => part(match self.catalog().definition(&name).await {
+                    Ok(definition) => definition,
+                    // Dropped since it was listed.
+                    Err(error) if error.kind() == ErrorKind::TableNotFound => continue,
+                    Err(error) => {
+                        warn!("Cannot read {name}: {error}");
+                        TableDefinition::new(name.clone(), Format::Parquet, String::new())
+                    }
+                }),
             };
-            match definition {
-                Ok(definition) => definitions.push(definition),
-                // Dropped since it was listed.
-                Err(error) if error.kind() == ErrorKind::TableNotFound => {}
-                Err(error) => {
-                    warn!("Cannot read {name}: {error}");
-                    definitions.push(TableDefinition::new(name, Format::Parquet, String::new()));
-                }
-            }
+            parts.push((name, found));
         }
-        Ok(definitions)
+        Ok(parts)
     }
 
     /// The partitions that have the values of `clause`.

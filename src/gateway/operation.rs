@@ -152,10 +152,13 @@ impl Operation {
         self.columns.get().cloned().flatten().unwrap_or_else(none)
     }
 
-    /// dbt opens each statement with a comment such as `/* {"app": "dbt", ...} */`.
+    /// dbt opens a statement with a comment such as `/* {"app": "dbt", ...} */`, unless it loads a seed or the project
+    /// has a comment of its own.
     pub fn is_from_dbt(&self) -> bool {
         let comment = self.text().trim_start().strip_prefix("/*").and_then(|rest| rest.split_once("*/"));
-        comment.is_some_and(|(comment, _)| comment.contains(r#""app": "dbt""#) || comment.contains(r#""app":"dbt""#))
+        self.client().opened_as_dbt
+            || comment
+                .is_some_and(|(comment, _)| comment.contains(r#""app": "dbt""#) || comment.contains(r#""app":"dbt""#))
     }
 
     /// True for the first caller only, who is to draw the finished bar.

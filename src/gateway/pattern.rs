@@ -17,7 +17,7 @@ impl Pattern {
     /// `%` is any run and `_` any character, unless a backslash comes first. Hive passes the rest on
     /// as a regular expression, so impyla sends `.*` for a run; Kyuubi also takes `*`.
     pub fn jdbc(pattern: Option<String>) -> Result<Self> {
-        Self::new(pattern.filter(|pattern| !pattern.is_empty()), |pattern| {
+        Self::new(pattern.filter(|pattern| !["", "%", ".*"].contains(&pattern.as_str())), |pattern| {
             let (mut regex, mut characters) = (String::new(), pattern.chars().peekable());
             while let Some(character) = characters.next() {
                 match character {

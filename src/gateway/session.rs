@@ -18,6 +18,7 @@ use crate::sql::TemporaryViews;
 pub struct Client {
     pub protocol_version: i32,
     pub is_jdbc: bool,
+    pub opened_as_dbt: bool,
 }
 
 /// What a statement is read against. It keeps the one that it started with, whatever others change meanwhile.

@@ -96,9 +96,12 @@ impl Caller {
         let catalog = configuration.remove("use:catalog");
         let users = [configuration.remove("hive.server2.proxy.user"), self.user.clone(), request.username];
         let user = users.into_iter().flatten().find(|user| !user.is_empty()).unwrap_or_else(|| "anonymous".into());
+        // dbt-spark connects through PyHive, and adds this to whatever its user has set.
+        let opened_as_dbt = version == TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V6
+            && configuration.get("spark.sql.ansi.enabled").is_some_and(|value| value == "false");
         let settings =
             configuration.into_iter().map(|(key, value)| (key.strip_prefix("set:").unwrap_or(&key).to_owned(), value));
-        let client = Client { protocol_version: version.0, is_jdbc: database.is_some() };
+        let client = Client { protocol_version: version.0, is_jdbc: database.is_some(), opened_as_dbt };
         let login = Login { user, client, catalog, database, settings: settings.collect() };
         let session = self.gateway.open_session(login).await?;
         self.sessions.iter_mut().for_each(|sessions| sessions.push(session));

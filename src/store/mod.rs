@@ -18,6 +18,8 @@ pub use self::records::{Change, DatabaseRecord, TableRecord, WriteRecord};
 use crate::error::{Error, ErrorKind, Result, bail};
 
 const MAX_REMEMBERED_LOOKUPS: usize = 16_384;
+/// How far SQLite's thread reads ahead. With few, a long listing is mostly one thread waking the other.
+const BUFFERED_ROWS: usize = 4096;
 
 /// Answers to [`Store::table`], by database and name, the negative ones too.
 type Lookups = DashMap<(String, String), Option<Arc<TableRecord>>>;
@@ -46,6 +48,7 @@ impl Store {
         let options = SqliteConnectOptions::new()
             .filename(&path)
             .create_if_missing(true)
+            .row_buffer_size(BUFFERED_ROWS)
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full);
         let pool = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false);
@@ -90,6 +93,12 @@ impl Store {
     /// Each one's name, kind and comment, sorted.
     pub async fn table_names(&self, database: &str) -> Result<Vec<(String, String, Option<String>)>> {
         let select = sqlx::query_as("SELECT name, kind, comment FROM tables WHERE database_name = $1 ORDER BY name");
+        Ok(select.bind(database).fetch_all(&self.pool).await?)
+    }
+
+    /// Each one's name and columns.
+    pub async fn table_columns(&self, database: &str) -> Result<Vec<(String, String)>> {
+        let select = sqlx::query_as("SELECT name, columns FROM tables WHERE database_name = $1");
         Ok(select.bind(database).fetch_all(&self.pool).await?)
     }
 

@@ -70,13 +70,14 @@ impl Insert {
         fixed: &Partition,
         context: &Context<'_>,
     ) -> Result<LogicalPlan> {
-        if self.columns.is_empty() {
+        let has_column_list = !self.columns.is_empty();
+        if !has_column_list {
             let names = table.columns.iter().map(|column| column.name.clone());
             self.columns = names.filter(|name| !fixed.iter().any(|(key, _)| key == name)).collect();
         }
         let type_of =
             |name: &String| table.columns.iter().find(|column| same_name(&column.name, name)).map(|it| &it.data_type);
-        read_values(&mut self.query.query, &Vec::from_iter(self.columns.iter().map(type_of)));
+        read_values(&mut self.query.query, &Vec::from_iter(self.columns.iter().map(type_of)), has_column_list);
         let query = plan_query(&self.query, context).await?;
         if self.is_by_name {
             let is_reordered =
@@ -105,12 +106,14 @@ fn has_names_of(from: &DataType, to: &DataType) -> bool {
 }
 
 /// In a plain VALUES, `DEFAULT` is NULL. And PyHive sends a Python `datetime` as a string with six decimals,
-/// which Spark refuses for a timestamp column, and pandas' `to_sql` with it.
-fn read_values(query: &mut Query, types: &[Option<&DataType>]) {
+/// which Spark refuses for a timestamp column, and pandas' `to_sql` with it. impyla's dialect, which
+/// always lists the columns, leaves out decimals that are zero.
+fn read_values(query: &mut Query, types: &[Option<&DataType>], has_column_list: bool) {
     let Body::Table(table) = &mut query.body else { return };
     let Table::Values(rows) = &mut **table else { return };
     let is_datetime = |text: &str| {
-        text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte }).eq(*b"0000-00-00 00:00:00.000000")
+        let shape = text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
+        shape.clone().eq(*b"0000-00-00 00:00:00.000000") || has_column_list && shape.eq(*b"0000-00-00 00:00:00")
     };
     for row in rows {
         let cells = match &mut row.form {
