@@ -10,13 +10,26 @@ import sys
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
-import report
 from pyhive import hive
 
-from harness import CACHE, PEER, ROOT, servers, tpch
+from harness import CACHE, PEER, ROOT, report, servers, tpch
 
 SERVERS = ["Spark", "Tailgate"]
 PARTS = ["connect", "small", "throughput", "fetch", "tpch", "cancel"]
+LABELS = {
+    "connect_query_close_ms": "Connect, query, close (ms)",
+    "select_constant_ms": "`SELECT <constant>` (ms)",
+    "small_join_ms": "Small join (ms)",
+    "small_joins_per_s_32_sessions": "Small joins from 32 sessions (per s)",
+    "jdbc_fetch_rows_per_s": "Fetch through JDBC (rows per s)",
+    "rpc_fetch_rows_per_s": "Bulk fetch (rows per s)",
+    "rpc_fetch_server_cpu_ms_per_million_rows": "Bulk fetch, server CPU per million rows (ms)",
+    "first_row_ms": "First row of a large result (ms)",
+    **{f"tpch_q{number}_ms": f"TPC-H query {number} (ms)" for number in tpch.QUERY_NUMBERS},
+    "tpch_total_ms": "TPC-H, all 22 queries (ms)",
+    "cancel_to_idle_ms": "Cancel until the CPU is idle (ms)",
+    "server_peak_rss_mb": "Peak resident memory (MiB)",
+}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -65,7 +78,7 @@ def main() -> None:
             if not arguments.only:
                 answers[name] = answer_queries(server, workload)
 
-    print(report.table(figures))
+    print(report.table(LABELS, figures))
     print(f"\nTPC-H scale {arguments.scale}, on {report.hardware()}.")
     if answers:
         differing = [number for number in tpch.QUERY_NUMBERS if answers["Spark"][number] != answers["Tailgate"][number]]

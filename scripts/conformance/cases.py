@@ -32,7 +32,9 @@ class Case:
     @property
     def is_setup(self) -> bool:
         """Such a statement must succeed or fail as on Spark, and its rows are not compared."""
-        return bool(re.match(r"(ALTER|CACHE|COMMENT|CREATE|DROP|INSERT|MSCK|RESET|SET|TRUNCATE|USE)\b", self.sql, re.IGNORECASE))
+        return bool(
+            re.match(r"(ALTER|CACHE|COMMENT|CREATE|DROP|INSERT|MSCK|RESET|SET|TRUNCATE|USE)\b", self.sql, re.IGNORECASE)
+        )
 
     def ask(self, session: Session) -> Answer:
         answer = session.ask(self.sql)

@@ -151,6 +151,23 @@ public class JdbcChecks {
         assertEqual(true, statement.execute("SHOW DATABASES"));
     }
 
+    public void aWriteGivesItsRowCount() throws SQLException {
+        statement.execute("CREATE DATABASE counted");
+        try {
+            assertEqual(90, statement.executeUpdate("CREATE TABLE counted.t PARTITIONED BY (month) AS TABLE sales"));
+            assertEqual(0, statement.executeUpdate("INSERT INTO counted.t SELECT * FROM sales WHERE false"));
+            PreparedStatement overwrite =
+                    connection.prepareStatement("INSERT OVERWRITE counted.t SELECT * FROM counted.t WHERE month = ?");
+            overwrite.setString(1, "2026-07");
+            // The driver's own executeUpdate gives 0 for every prepared statement.
+            assertEqual(false, overwrite.execute());
+            assertEqual(30, overwrite.getUpdateCount());
+            assertEqual(List.of(30L), onlyRow(statement.executeQuery("SELECT count(*) FROM counted.t")));
+        } finally {
+            statement.execute("DROP DATABASE counted CASCADE");
+        }
+    }
+
     public void errorsCarryTheirSqlState() throws SQLException {
         assertEqual("42601", failure(() -> statement.execute("SELEC 1")).getSQLState());
         assertEqual("42S02", failure(() -> statement.execute("SELECT * FROM nowhere")).getSQLState());

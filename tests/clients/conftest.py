@@ -1,6 +1,6 @@
 import pytest
 
-from connections import TRANSPORTS
+from connections import TRANSPORTS, pyhive_cursor
 from harness import ROOT, servers
 
 pytest.register_assert_rewrite("beeline")
@@ -25,6 +25,19 @@ def server():
     """Serves the examples' shop. Tests leave its catalog as they found it."""
     with servers.tailgate("--data", ROOT / "examples/data") as server:
         yield server
+
+
+@pytest.fixture
+def own_server():
+    """Serves the shop to one test, which may write."""
+    with servers.tailgate("--data", ROOT / "examples/data") as server:
+        yield server
+
+
+@pytest.fixture
+def own_cursor(own_server):
+    with pyhive_cursor(own_server) as cursor:
+        yield cursor
 
 
 @pytest.fixture(params=TRANSPORTS)

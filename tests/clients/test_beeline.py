@@ -41,6 +41,33 @@ def test_a_session(server, transport):
     assert column(keys, "PK_NAME") == []
 
 
+def test_tables_are_written_and_listed_and_a_write_shows_its_progress(own_server):
+    endless_write = f"INSERT INTO books.totals PARTITION (month = 'all') {ENDLESS}"
+    statements = [
+        "CREATE DATABASE books",
+        "CREATE TABLE books.totals (items BIGINT COMMENT 'Sold') PARTITIONED BY (month STRING) COMMENT 'By month'",
+        "INSERT INTO books.totals SELECT sum(quantity), month FROM sales GROUP BY month",
+        "CREATE VIEW books.best AS SELECT CAST(max(items) AS INT) AS items FROM books.totals",
+        "!tables",
+        "!columns totals",
+        "!columns best",
+        endless_write,
+    ]
+    command = beeline.command(own_server.jdbc_url, "--outputformat=csv2", *beeline.script(*statements))
+    with started(*command) as program:
+        program.expect(rf"(?s){re.escape(ENDLESS)}.*{LIVE_PROGRESS}")
+        assert re.search(r"(?s)100%.*Committed 3 rows to books.totals, in 3 files.*3 rows affected", program.stderr)
+        for line in [
+            "books,best,VIEW,",
+            "books,totals,TABLE,By month,",
+            "default,sales,TABLE,",
+            "books,totals,items,-5,BIGINT,19,NULL,0,10,1,Sold,",
+            "books,totals,month,12,STRING,",
+            "books,best,items,4,INT,10,",
+        ]:
+            assert f"spark_catalog,{line}" in program.stdout
+
+
 def test_a_failure_shows_its_sqlstate_and_ends_the_script(server):
     with beeline.run(server.jdbc_url, *beeline.script(f"{FAILS_WHILE_RUNNING}; SELECT 'unreached'")) as program:
         assert program.process.returncode != 0

@@ -122,10 +122,24 @@ def test_an_error_names_its_class_and_leaves_the_cursor_usable(cursor, sql, erro
     assert query(cursor, "SELECT count(*) FROM products") == [(12,)]
 
 
-def test_a_statement_without_rows_has_no_description(cursor):
+def test_a_statement_without_rows(open_cursor, cursor):
     cursor.execute("CREATE TEMPORARY VIEW cheap AS SELECT name FROM products WHERE price_cents < 500")
-    assert cursor.description is None
+    if open_cursor is pyhive_cursor:
+        # As on Spark, so that a script may fetch after every statement.
+        assert (cursor.description[0][0], cursor.fetchall()) == ("Result", [])
+    else:
+        assert cursor.description is None
     assert query(cursor, "SELECT * FROM cheap") == [("Playing cards",)]
+
+
+def test_a_type_too_deep_for_the_catalog_is_refused(own_cursor):
+    def create(levels):
+        own_cursor.execute(f"CREATE TABLE deep{levels} (a {'STRUCT<a:' * levels}INT{'>' * levels})")
+
+    create(40)
+    assert query(own_cursor, "SELECT * FROM deep40") == []
+    with pytest.raises(SERVER_ERRORS, match="nested too deeply"):
+        create(50)
 
 
 def test_the_session_takes_the_user_and_the_configuration(open_cursor, server, transport):

@@ -1,6 +1,7 @@
 """impyla's own calls: asynchronous statements, get_log and the catalog."""
 
 import re
+from datetime import datetime
 
 import pytest
 from impala.error import HiveServer2Error
@@ -43,6 +44,14 @@ def test_a_statement_has_a_configuration_of_its_own(cursor):
 def test_a_decimal_has_its_precision_and_scale(cursor):
     cursor.execute("SELECT CAST(1 AS DECIMAL(12, 3))")
     assert cursor.description[0][4:6] == (12, 3)
+
+
+def test_executemany_inserts_each_row(own_server):
+    rows = [(1, "it's", datetime(2024, 2, 29, 1, 2, 3)), (2, None, datetime(2024, 2, 29, 1, 2, 3, 400)), (3, "", None)]
+    with impyla_cursor(own_server) as cursor:
+        cursor.execute("CREATE TABLE notes (id INT, note STRING, seen TIMESTAMP)")
+        cursor.executemany("INSERT INTO notes (id, note, seen) VALUES (%s, %s, %s)", rows)
+        assert query(cursor, "SELECT * FROM notes ORDER BY id") == rows
 
 
 def test_catalog_calls(cursor):

@@ -74,6 +74,13 @@ def test_a_running_query_has_a_log_and_a_progress_table_and_can_be_canceled(serv
         cursor.fetchall()
 
 
+def test_a_session_opened_as_dbt_does_has_its_poll_held_until_the_end(server):
+    configuration = {"spark.sql.ansi.enabled": "false", "hive.query.timeout.seconds": "1"}
+    with pyhive_cursor(server, configuration=configuration) as cursor:
+        cursor.execute(ENDLESS, async_=True)
+        assert "QUERY_TIMED_OUT" in cursor.poll().errorMessage
+
+
 def test_the_last_poll_completes_the_table(cursor):
     cursor.execute("SELECT month, count(*) FROM sales GROUP BY month", async_=True)
     progress = follow(cursor)[0].progressUpdateResponse
