@@ -95,3 +95,26 @@ SELECT * FROM pairs t LEFT JOIN LATERAL (SELECT max(a) AS m FROM pairs u WHERE u
 SELECT * FROM (SELECT s, rank() OVER (PARTITION BY s ORDER BY n) AS place FROM VALUES ('A', 1), ('a', 2) t(s, n)) WHERE upper(s) = s;
 --: ["s string", "place int"]
 --> ["A", 1]
+
+-- A column that is constant on the optional side of an outer join is not constant after it.
+SELECT t.a, u.f FROM VALUES (1), (2), (3), (4) t(a) LEFT JOIN (SELECT a, 1 AS f FROM VALUES (1), (3) v(a)) u ON t.a = u.a ORDER BY u.f, t.a;
+--: ["a int", "f int"]
+--> [2, null]
+--> [4, null]
+--> [1, 1]
+--> [3, 1]
+SELECT t.a, u.k FROM VALUES (1), (2), (3), (4) t(a) LEFT JOIN VALUES (1, 'x'), (3, 'x'), (2, 'y') u(a, k) ON t.a = u.a AND u.k = 'x' ORDER BY u.k, t.a;
+--: ["a int", "k string"]
+--> [2, null]
+--> [4, null]
+--> [1, "x"]
+--> [3, "x"]
+SELECT u.b, t.n, count(*) OVER (PARTITION BY t.n) AS alike FROM (SELECT count(a) AS n FROM VALUES (1) v(a)) t FULL JOIN VALUES (NULL, 7), (1, 7) u(b, c) ON t.n = u.c;
+--: ["b int", "n bigint", "alike bigint"]
+--> [1, null, 2]
+--> [null, 1, 1]
+--> [null, null, 2]
+SELECT u.k, count(*) AS n FROM range(100000) t LEFT JOIN (SELECT id, 'x' AS k FROM range(0, 100000, 2)) u ON t.id = u.id GROUP BY u.k;
+--: ["k string", "n bigint"]
+--> ["x", 50000]
+--> [null, 50000]

@@ -11,6 +11,7 @@ mod fence;
 mod generator;
 mod grouping;
 mod join;
+mod padding;
 mod pivot;
 mod query;
 mod scope;
@@ -163,7 +164,7 @@ impl<'a> Resolver<'a> {
             .into_iter()
             .zip(plan.schema().columns())
             .map(|(value, column)| Typed { expr: Expr::Column(column), ..value });
-        Ok(Query { values: values.collect(), plan: fence::fence_aggregates(plan)?, labels })
+        Ok(Query { values: values.collect(), plan: padding::keep_sort_keys(fence::fence_aggregates(plan)?)?, labels })
     }
 
     fn unique_name(&self, hint: &str) -> String {
