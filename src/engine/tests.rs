@@ -51,7 +51,9 @@ impl Fixture {
             writer.close().unwrap();
         }
         let catalog =
-            Catalog::new(Store::open(&home).await.unwrap(), Arc::new(Paths::new(&home, &[data], &[]).unwrap()));
+            Catalog::open(Store::open(&home).await.unwrap(), Arc::new(Paths::new(&home, &[data], &[]).unwrap()))
+                .await
+                .unwrap();
         let (last, memory) = (Arc::new(LastSample::default()), Bytes(1 << 30));
         let engine =
             Engine::new(&home, Limits { cores: 2, server_memory: memory, statement_memory: memory }, last.clone())

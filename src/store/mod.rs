@@ -234,6 +234,21 @@ mod tests {
     }
 
     #[tokio::test]
+    async fn a_table_of_the_first_format_becomes_an_external_one() {
+        let home = tempfile::tempdir().unwrap();
+        let options = SqliteConnectOptions::new().filename(home.path().join("catalog.db")).create_if_missing(true);
+        let pool = SqlitePool::connect_with(options).await.unwrap();
+        sqlx::migrate!("src/store/migrations/sqlite").run_to(1, &pool).await.unwrap();
+        let insert =
+            "INSERT INTO tables VALUES (7, 'default', 't', 'ana', NULL, 'csv', '/data/t', '{}', '[]', '{}', '{}')";
+        sqlx::query(insert).execute(&pool).await.unwrap();
+        pool.close().await;
+
+        let table = Store::open(home.path()).await.unwrap().table("default", "t").await.unwrap().unwrap();
+        assert_eq!((table.id, &*table.kind, &*table.location, &*table.details), (Some(7), "external", "/data/t", "{}"));
+    }
+
+    #[tokio::test]
     async fn remembered_lookups_follow_every_change() {
         let home = tempfile::tempdir().unwrap();
         let store = Store::open(home.path()).await.unwrap();

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use datafusion::parquet::file::metadata::ParquetMetaDataReader;
 use tempfile::TempDir;
 
 use crate::client::Client;
@@ -41,20 +42,32 @@ impl Server {
         Self::with(&[])
     }
 
-    /// `$ROOT` in a setting stands for the folder that holds `home` and `data`.
+    /// `$ROOT` in a setting stands for the folder that holds `home`, `data` and `shared`.
     pub fn with(settings: &[&str]) -> Self {
+        Self::run(tailgate(), settings)
+    }
+
+    /// A write past that size fails, as on a full disk.
+    pub fn with_files_up_to(bytes: u64) -> Self {
+        let mut shell = Command::new("sh");
+        let script = format!(r#"trap '' XFSZ; ulimit -f {}; exec "$0" "$@""#, bytes / 512);
+        shell.args(["-c", &script]).arg(tailgate().get_program());
+        Self::run(shell, &[])
+    }
+
+    fn run(command: Command, settings: &[&str]) -> Self {
         let root = tempfile::tempdir().unwrap();
-        fs::create_dir(root.path().join("data")).unwrap();
+        ["data", "shared"].into_iter().for_each(|folder| fs::create_dir(root.path().join(folder)).unwrap());
         fs::write(root.path().join("data/people.csv"), "id,Name\n1,ana\n2,ben\n").unwrap();
         let settings: Vec<_> = settings.iter().map(|it| it.replace("$ROOT", root.path().to_str().unwrap())).collect();
-        let (process, port) = spawn(&root, &settings);
+        let (process, port) = spawn(command, &root, &settings);
         Self { port, root, settings, process }
     }
 
     pub fn kill_and_restart(&mut self) {
         self.process.kill().unwrap();
         self.process.wait().unwrap();
-        (self.process, self.port) = spawn(&self.root, &self.settings);
+        (self.process, self.port) = spawn(tailgate(), &self.root, &self.settings);
     }
 
     pub fn connect(&self) -> Client {
@@ -84,6 +97,26 @@ impl Server {
         entries.flatten().map(walkdir::DirEntry::into_path).collect()
     }
 
+    /// Sorted.
+    pub fn files(&self, folder: &str) -> Vec<PathBuf> {
+        let entries = walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().flatten();
+        entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
+    }
+
+    /// The rows that another engine would find in the folder's Parquet files.
+    pub fn rows_on_disk(&self, folder: &str) -> u64 {
+        let files = self.files(folder).into_iter().filter(|file| file.extension().is_some_and(|it| it == "parquet"));
+        let footers =
+            files.flat_map(File::open).map(|file| ParquetMetaDataReader::new().parse_and_finish(&file).unwrap());
+        footers.map(|footer| footer.file_metadata().num_rows() as u64).sum()
+    }
+
+    pub fn staging_folders(&self) -> Vec<PathBuf> {
+        let entries = walkdir::WalkDir::new(self.path("home/warehouse")).into_iter().flatten();
+        let staging = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("_tailgate-"));
+        staging.map(walkdir::DirEntry::into_path).collect()
+    }
+
     pub fn peak_memory_kib(&self) -> u64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
         let line = status.lines().find(|line| line.starts_with("VmHWM")).unwrap();
@@ -95,9 +128,16 @@ impl Server {
     }
 
     pub fn terminate(&self) {
-        assert!(
-            Command::new("sh").arg("-c").arg(format!("kill -TERM {}", self.process.id())).status().unwrap().success()
-        );
+        self.signal("TERM");
+    }
+
+    pub fn kill(&self) {
+        self.signal("KILL");
+    }
+
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
     pub fn exit_status(&mut self) -> ExitStatus {
@@ -105,8 +145,7 @@ impl Server {
     }
 }
 
-fn spawn(root: &TempDir, settings: &[String]) -> (Child, u16) {
-    let mut command = tailgate();
+fn spawn(mut command: Command, root: &TempDir, settings: &[String]) -> (Child, u16) {
     command.current_dir(root).args([
         "serve",
         "--port",

@@ -7,8 +7,9 @@ use datafusion::arrow::datatypes::DataType;
 
 use super::{Fixture, assert_contains, name};
 use crate::catalog::columns::column;
-use crate::catalog::{Column, Database, Format, TableDefinition, TableName};
+use crate::catalog::{Column, Database, Format, IfExists, TableDefinition, TableName};
 use crate::error::ErrorKind;
+use crate::sql;
 use crate::values::types;
 
 #[tokio::test]
@@ -20,7 +21,10 @@ async fn data_files_and_their_folders_are_tables() {
     for file in ["README", "notes.txt", "docs/a.md", "_tmp.csv", ".hidden.csv", "conf.json", "empty/_SUCCESS"] {
         fixture.write(file, "?");
     }
-    assert_eq!(fixture.catalog.table_names("DEFAULT").await.unwrap(), ["a b", "broken", "hive", "parts", "sales"]);
+    assert_eq!(
+        sql::Tables::names(&fixture.catalog, "DEFAULT").await.unwrap(),
+        ["a b", "broken", "hive", "parts", "sales"]
+    );
     assert_eq!(fixture.catalog.table(&name("conf")).await.unwrap_err().kind(), ErrorKind::TableNotFound);
     assert_contains(
         fixture.catalog.table(&name("broken")).await.unwrap_err(),
@@ -88,7 +92,7 @@ async fn no_link_or_location_leads_out() {
     fixture.write_ids("real/x.parquet", &[2]);
     symlink(fixture.root.join("outside/x.parquet"), fixture.path("t.parquet")).unwrap();
     assert_contains(fixture.query("SELECT * FROM t").await, "SQL may not read t.parquet");
-    assert_eq!(fixture.catalog.table_names("default").await.unwrap(), ["real"]);
+    assert_eq!(sql::Tables::names(&fixture.catalog, "default").await.unwrap(), ["real"]);
     fs::remove_file(fixture.path("t.parquet")).unwrap();
 
     for location in ["../outside", "../outside/none", "../home/catalog.db", "conf.json"] {
@@ -119,21 +123,22 @@ async fn databases_and_tables_survive_a_restart() {
         columns: vec![p.clone(), id.clone()],
         ..fixture.definition(Format::Parquet, "_files", &[("mergeSchema", "true")])
     };
-    fixture.catalog.create_table(table.clone(), false).await.unwrap();
+    fixture.catalog.define(table.clone(), IfExists::Fail).await.unwrap();
 
     let fixture = fixture.restart().await;
     let catalog = &fixture.catalog;
     assert_eq!(catalog.databases().await.unwrap(), [catalog.database("default").await.unwrap(), shop.clone()]);
-    let completed = TableDefinition { columns: vec![id, p], partition_columns: vec!["P".into()], ..table.clone() };
+    let completed =
+        TableDefinition { id: Some(1), columns: vec![id, p], partition_columns: vec!["P".into()], ..table.clone() };
     assert_eq!(catalog.table(&table.name).await.unwrap().definition(), &completed);
-    assert_eq!(catalog.create_table(table.clone(), false).await.unwrap_err().kind(), ErrorKind::TableExists);
-    assert_eq!(catalog.create_table(table, true).await, Ok(()));
+    assert_eq!(catalog.define(table.clone(), IfExists::Fail).await.unwrap_err().kind(), ErrorKind::TableExists);
+    assert_eq!(catalog.define(table, IfExists::Skip).await, Ok(()));
     assert_eq!(catalog.create_database(shop, false).await.unwrap_err().kind(), ErrorKind::DatabaseExists);
 
     assert_eq!(catalog.drop_database("shop", false, false).await.unwrap_err().kind(), ErrorKind::DatabaseNotEmpty);
     assert_eq!(catalog.drop_database("default", true, true).await.unwrap_err().kind(), ErrorKind::Unsupported);
     catalog.drop_database("SHOP", false, true).await.unwrap();
-    assert_eq!(catalog.table_names("shop").await.unwrap_err().kind(), ErrorKind::DatabaseNotFound);
+    assert_eq!(sql::Tables::names(catalog, "shop").await.unwrap_err().kind(), ErrorKind::DatabaseNotFound);
     assert!(fixture.path("_files/p=01/x.parquet").exists());
 }
 
@@ -141,7 +146,7 @@ async fn databases_and_tables_survive_a_restart() {
 async fn a_table_is_checked_when_it_is_created() {
     let fixture = Fixture::new().await;
     fixture.write_ids("x.parquet", &[1]);
-    let refusal = async |table| fixture.catalog.create_table(table, false).await.unwrap_err();
+    let refusal = async |table| fixture.catalog.define(table, IfExists::Fail).await.unwrap_err();
     let valid = || fixture.definition(Format::Parquet, "x.parquet", &[]);
     assert_eq!(refusal(TableDefinition { name: name("x"), ..valid() }).await.kind(), ErrorKind::TableExists);
     assert_contains(refusal(TableDefinition { name: name("a-b"), ..valid() }).await, "not a valid name");
@@ -151,7 +156,7 @@ async fn a_table_is_checked_when_it_is_created() {
     let filtered = fixture.definition(Format::Parquet, "x.parquet", &[("pathGlobFilter", "*")]);
     assert_contains(refusal(filtered).await, "The option pathglobfilter is not supported");
 
-    fixture.catalog.create_table(valid(), false).await.unwrap();
+    fixture.catalog.define(valid(), IfExists::Fail).await.unwrap();
     fs::remove_file(fixture.path("x.parquet")).unwrap();
     assert_eq!(fixture.columns().await, "id int");
     assert_contains(fixture.query("SELECT id FROM t").await, "Path does not exist: x.parquet");

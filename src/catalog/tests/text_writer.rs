@@ -4,7 +4,8 @@ use std::fs::{self, File};
 
 use super::{Fixture, assert_contains};
 use crate::catalog::columns::column;
-use crate::catalog::{Format, TableDefinition, TextWriter};
+use crate::catalog::text::TextWriter;
+use crate::catalog::{Format, TableDefinition};
 use crate::error::Result;
 
 const SCALARS: &str = "SELECT * FROM VALUES

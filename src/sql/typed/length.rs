@@ -52,14 +52,11 @@ pub fn aligned(values: &mut [Typed]) {
         Detail::Length(Length { characters, is_fixed: true }) => Some(characters),
         _ => None,
     };
-    let length = |value: &Typed| match value.as_constant() {
-        Some(constant) if constant.is_null() => Some(0),
-        _ => fixed(value).or_else(|| Some(value.as_text()?.chars().count() as u32)),
-    };
+    let length = |value: &Typed| fixed(value).or_else(|| Some(value.as_text()?.chars().count() as u32));
     if values.iter().any(|value| fixed(value).is_some())
         && let Some(longest) = values.iter().try_fold(0, |longest, value| Some(length(value)?.max(longest)))
     {
-        for value in values.iter_mut().filter(|value| value.data_type == STRING) {
+        for value in values {
             if length(value) < Some(longest) {
                 *value = padded(value.clone(), longest);
             }
