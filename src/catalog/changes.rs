@@ -1,12 +1,12 @@
 //! Changes to definitions. Each is one transaction, and one that has begun must not be dropped halfway.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use datafusion::arrow::datatypes::DataType;
 
 use super::definition::{Column, DEFAULT_DATABASE, Database, Kind, TableDefinition, TableName};
-use super::ledger::Turn;
+use super::ledger::{Garbage, Turn};
 use super::listing::Listing;
 use super::reader::{Reader, check_distinct};
 use super::{Catalog, database_not_found, disk};
@@ -51,8 +51,8 @@ pub fn check_name(name: &str) -> Result<()> {
 }
 
 /// What dropping the table deletes.
-pub(super) fn own_folder(table: &TableDefinition) -> Option<PathBuf> {
-    (table.kind == Kind::Managed).then(|| PathBuf::from(&table.location))
+pub(super) fn own_folder(table: &TableDefinition) -> Option<Garbage> {
+    (table.kind == Kind::Managed).then(|| Garbage::Folder(table.location.clone().into()))
 }
 
 impl Catalog {

@@ -109,7 +109,7 @@ impl DataFolders {
     /// `None` if the child is no table, or not the wanted one.
     async fn entry(&self, child: fs::DirEntry, wanted: Option<&str>) -> Option<Entry> {
         let name = child.file_name().into_string().ok().filter(|name| !listing::is_hidden(name))?;
-        let (stem, extension, _) = listing::split_name(&name);
+        let (stem, extension) = listing::split_name(&name);
         let table = stem.to_lowercase();
         if wanted.is_some_and(|wanted| wanted != table) {
             return None;

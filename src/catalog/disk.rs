@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind::NotFound};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, bail};
@@ -65,25 +66,29 @@ pub fn place(moves: &[(PathBuf, PathBuf)]) -> Result<Vec<PathBuf>> {
     Ok(changed.into_iter().collect())
 }
 
-/// Deletes files and folders, and the partition folders that this leaves empty. It follows no link.
-pub fn delete(paths: &[PathBuf]) -> Result<()> {
-    let mut changed = BTreeSet::new();
+/// Deletes files and folders, and the partition folders below `root` that this leaves empty. It follows no link.
+///
+/// One that cannot be deleted is the error, and does not spare the others.
+pub fn delete(paths: &[PathBuf], root: &Path) -> Result<()> {
+    let (mut changed, mut outcome) = (BTreeSet::new(), Ok(()));
     for path in paths {
         let removed = fs::symlink_metadata(path)
             .and_then(|it| if it.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) });
-        unless_missing(removed).map_err(|cause| Error::io(format!("delete {}", path.display()), cause))?;
+        if let Err(cause) = unless_missing(removed) {
+            outcome = Err(Error::io(format!("delete {}", path.display()), cause));
+        }
         changed.extend(path.parent().map(Path::to_owned));
     }
     let mut remaining = BTreeSet::new();
     while let Some(folder) = changed.pop_last() {
         let is_partition = folder.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b'='));
-        if is_partition && fs::remove_dir(&folder).is_ok() {
+        if is_partition && !root.starts_with(&folder) && fs::remove_dir(&folder).is_ok() {
             changed.extend(folder.parent().map(Path::to_owned));
         } else if folder.exists() {
             remaining.insert(folder);
         }
     }
-    sync(&Vec::from_iter(remaining))
+    outcome.and(sync(&Vec::from_iter(remaining)))
 }
 
 fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -105,6 +110,11 @@ pub fn find(root: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>>
         }
     }
     Ok(found)
+}
+
+/// What tells a file from a later one of the same name.
+pub fn stamp(file: &Path) -> Option<String> {
+    fs::symlink_metadata(file).ok().map(|it| format!("{} {}.{:09}", it.len(), it.mtime(), it.mtime_nsec()))
 }
 
 pub fn is_empty(folder: &Path) -> bool {

@@ -16,7 +16,7 @@ use uuid::Uuid;
 
 use super::{blocking, disk};
 use crate::error::Result;
-use crate::store::{Change, Store, WriteRecord};
+use crate::store::{Change, GarbageRecord, Store, WriteRecord};
 
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
@@ -26,8 +26,36 @@ pub struct Snapshot {
     id_prefix: String,
     writes_begun: u64,
     pending: HashSet<String>,
-    /// With the generation that replaced each.
-    replaced: Arc<HashMap<PathBuf, u64>>,
+    replaced: Arc<HashMap<PathBuf, Replaced>>,
+}
+
+/// What a commit takes out of a table.
+pub enum Garbage {
+    /// A managed table's whole folder.
+    Folder(PathBuf),
+    /// Other programs write to a folder that `is_shared`, and may use a file's name again.
+    Files { folder: PathBuf, files: Vec<PathBuf>, is_shared: bool },
+}
+
+#[derive(Clone, Debug)]
+struct Replaced {
+    generation: u64,
+    folder: PathBuf,
+    stamp: Option<String>,
+}
+
+impl Replaced {
+    fn is_still_at(&self, path: &Path) -> bool {
+        self.stamp.as_ref().is_none_or(|then| disk::stamp(path).is_none_or(|now| now == *then))
+    }
+}
+
+fn replaced(
+    GarbageRecord { path, folder, stamp }: GarbageRecord,
+    warehouse: &Path,
+    generation: u64,
+) -> (PathBuf, Replaced) {
+    (warehouse.join(path), Replaced { generation, folder: warehouse.join(folder), stamp })
 }
 
 /// `part-00003-<id>.parquet` is of the write `<id>`.
@@ -42,7 +70,7 @@ impl Snapshot {
             number.and_then(|number| number.parse::<u64>().ok()).is_some_and(|number| number > self.writes_begun)
         };
         write_of(path).is_some_and(|id| self.pending.contains(id) || began_later(id))
-            || !self.replaced.is_empty() && self.replaced.contains_key(path)
+            || !self.replaced.is_empty() && self.replaced.get(path).is_some_and(|it| it.is_still_at(path))
     }
 }
 
@@ -100,7 +128,7 @@ impl Ledger {
         let snapshot = Snapshot {
             id_prefix: format!("{:016x}-", Uuid::new_v4().as_u64_pair().1),
             pending: writes.iter().map(|write| write.id.clone()).collect(),
-            replaced: Arc::new(garbage.iter().map(|path| (warehouse.join(path), 0)).collect()),
+            replaced: Arc::new(garbage.into_iter().map(|record| replaced(record, warehouse, 0)).collect()),
             ..Snapshot::default()
         };
         let state = Mutex::new(State { snapshot: Arc::new(snapshot), ..State::default() });
@@ -153,22 +181,36 @@ impl Ledger {
         })
     }
 
-    /// Removes the files of a write that will not commit. Only one that `may_have_placed` has any outside its staging folder.
+    /// Whether a table has the folder, or a write other than `write` is making one there.
+    pub async fn is_claimed(&self, folder: &Path, write: &str) -> Result<bool> {
+        let stored = self.stored(folder);
+        let owns = |other: &WriteRecord| other.owns_folder && other.folder == stored && other.id != write;
+        Ok(!self.store.tables_around(&stored).await?.is_empty() || self.store.writes().await?.iter().any(owns))
+    }
+
+    /// Removes the files of a write unless it committed. Only one that `may_have_placed` has any outside its staging folder.
     pub async fn abandon(&self, write: WriteRecord, may_have_placed: bool) {
         let (folder, id) = (self.warehouse.join(&write.folder), write.id.clone());
         let clear = async {
-            let staging = disk::staging_folder(&folder, &id);
+            let (staging, root) = (disk::staging_folder(&folder, &id), folder.clone());
             // First, and without the store, which on a full disk needs this space.
-            blocking::run(move || disk::delete(&[staging])).await?;
+            blocking::run(move || disk::delete(&[staging], &root)).await?;
             let _turn = self.turn().await;
+            if !self.snapshot().pending.contains(&id) {
+                return Ok(());
+            }
             if may_have_placed || write.owns_folder {
                 // A commit that reported failure may be on disk all the same, until the store is written again.
                 self.store.put_write(&write).await?;
-                let doomed = move || match write.owns_folder {
-                    true => Ok(vec![folder]),
-                    false => disk::find(&folder, |path| write_of(path) == Some(&id)),
-                };
-                blocking::run(move || disk::delete(&doomed()?)).await?;
+                let is_its_own = write.owns_folder && !self.is_claimed(&folder, &id).await?;
+                blocking::run(move || {
+                    let doomed = match is_its_own {
+                        true => vec![folder.clone()],
+                        false => disk::find(&folder, |path| write_of(path) == Some(&id))?,
+                    };
+                    disk::delete(&doomed, &folder)
+                })
+                .await?;
             }
             self.store.apply(&Change { finished_write: Some(write.id.clone()), ..Change::default() }).await
         };
@@ -186,17 +228,30 @@ impl Turn<'_> {
         folder.ancestors().any(|ancestor| snapshot.replaced.contains_key(ancestor))
     }
 
-    /// Commits `change`, which makes garbage of `replaced`, and deletes what no reader holds.
-    pub async fn publish(&self, mut change: Change, replaced: Vec<PathBuf>) -> Result<()> {
+    /// Commits `change`, and deletes the garbage that no reader holds.
+    pub async fn publish(&self, mut change: Change, garbage: Vec<Garbage>) -> Result<()> {
         let ledger = self.ledger;
-        change.garbage = replaced.iter().map(|path| ledger.stored(path)).collect();
+        let record = |path: &Path, folder: &Path, is_shared: bool| GarbageRecord {
+            path: ledger.stored(path),
+            folder: ledger.stored(folder),
+            stamp: is_shared.then(|| disk::stamp(path)).flatten(),
+        };
+        for garbage in garbage {
+            match garbage {
+                Garbage::Folder(folder) => change.garbage.push(record(&folder, &ledger.warehouse, false)),
+                Garbage::Files { folder, files, is_shared } => {
+                    change.garbage.extend(files.iter().map(|file| record(file, &folder, is_shared)));
+                }
+            }
+        }
         let alone = ledger.publishing.write().await;
         ledger.store.apply(&change).await?;
         ledger.change(|snapshot| {
             snapshot.generation += 1;
             snapshot.pending.retain(|id| Some(id) != change.finished_write.as_ref());
-            for path in replaced {
-                Arc::make_mut(&mut snapshot.replaced).insert(path, snapshot.generation);
+            for record in change.garbage {
+                let (path, replaced) = replaced(record, &ledger.warehouse, snapshot.generation);
+                Arc::make_mut(&mut snapshot.replaced).insert(path, replaced);
             }
         });
         drop(alone);
@@ -205,27 +260,35 @@ impl Turn<'_> {
     }
 
     async fn sweep(&self) {
-        let (ledger, (snapshot, pins)) = (self.ledger, {
+        let (snapshot, pins) = {
             let state = self.ledger.state.lock();
             (state.snapshot.clone(), HashSet::<_>::from_iter(state.pins.values().cloned()))
-        });
-        let is_free = |(path, generation): &(&PathBuf, &u64)| {
+        };
+        let mut free: HashMap<&Path, Vec<PathBuf>> = HashMap::new();
+        for (path, replaced) in snapshot.replaced.iter() {
             let overlaps = |folder: &PathBuf| path.starts_with(folder) || folder.starts_with(path);
-            !pins.iter().any(|(pinned, folder)| pinned < generation && overlaps(folder))
-        };
-        let free: Arc<[PathBuf]> = snapshot.replaced.iter().filter(is_free).map(|(path, _)| path.clone()).collect();
-        if free.is_empty() {
-            return;
+            if !pins.iter().any(|(pinned, folder)| *pinned < replaced.generation && overlaps(folder)) {
+                free.entry(&replaced.folder).or_default().push(path.clone());
+            }
         }
-        let delete = async {
-            let doomed = free.clone();
-            blocking::run(move || disk::delete(&doomed)).await?;
-            ledger.store.forget_garbage(&Vec::from_iter(free.iter().map(|path| ledger.stored(path)))).await
-        };
-        match delete.await {
-            Ok(()) => ledger
-                .change(|snapshot| free.iter().for_each(|path| _ = Arc::make_mut(&mut snapshot.replaced).remove(path))),
-            Err(error) => warn!("Replaced files stay hidden, and will be deleted later: {error}"),
+        // A folder elsewhere that is missing may be on a disk that comes back, with its files.
+        free.retain(|folder, _| folder.starts_with(&self.ledger.warehouse) || folder.exists());
+        for (folder, paths) in free {
+            if let Err(error) = self.delete(snapshot.clone(), folder.to_owned(), paths).await {
+                warn!("Replaced files stay hidden, and will be deleted later: {error}");
+            }
         }
+    }
+
+    async fn delete(&self, snapshot: Arc<Snapshot>, folder: PathBuf, paths: Vec<PathBuf>) -> Result<()> {
+        let (ledger, mut doomed) = (self.ledger, paths.clone());
+        blocking::run(move || {
+            doomed.retain(|path| snapshot.hides(path));
+            disk::delete(&doomed, &folder)
+        })
+        .await?;
+        ledger.store.forget_garbage(&Vec::from_iter(paths.iter().map(|path| ledger.stored(path)))).await?;
+        ledger.change(|snapshot| paths.iter().for_each(|path| _ = Arc::make_mut(&mut snapshot.replaced).remove(path)));
+        Ok(())
     }
 }

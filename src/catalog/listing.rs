@@ -43,6 +43,8 @@ pub struct Listing {
     pub markers: Vec<(PathBuf, Partition)>,
     /// What was passed over that the user may have meant to be read.
     pub left_out: Vec<PathBuf>,
+    /// The links that were followed.
+    pub links: Vec<PathBuf>,
 }
 
 /// How a folder is listed.
@@ -88,6 +90,7 @@ impl<'a> Walk<'a> {
         listing.files.sort_unstable_by(|left, right| left.object.location.cmp(&right.object.location));
         listing.left_out.sort_unstable();
         listing.markers.sort_unstable();
+        listing.links.sort_unstable();
         Ok(listing)
     }
 
@@ -109,7 +112,7 @@ impl<'a> Walk<'a> {
             let (name, mut path) = (entry.file_name(), entry.path());
             let name = name.to_string_lossy();
             refuse_table_formats(&name, folder)?;
-            let is_marker = name.strip_prefix(MARKER).is_some_and(|rest| rest.starts_with('-'));
+            let is_marker = name.strip_prefix(MARKER).is_some_and(|rest| rest.starts_with('-') && !rest.contains('='));
             if is_hidden(&name) && !is_marker || self.snapshot.hides(&path) || !self.paths.allows(&path) {
                 continue;
             }
@@ -123,6 +126,7 @@ impl<'a> Walk<'a> {
                     metadata => metadata.map_err(|cause| unreadable(&path, cause))?,
                 };
                 if metadata.is_symlink() {
+                    listing.links.push(path.clone());
                     path = self.paths.resolve(&path)?;
                     metadata = fs::metadata(&path).map_err(|cause| unreadable(&path, cause))?;
                 }
@@ -221,20 +225,21 @@ impl Extension {
     }
 }
 
-/// Splits `Sales.CSV.gz` into `Sales`, CSV and gzip. An extension that names no format stays in the stem.
-pub fn split_name(name: &str) -> (&str, Extension, FileCompressionType) {
-    let compression = name
-        .rsplit_once('.')
-        .and_then(|(rest, extension)| Some((rest, extension.parse().ok().filter(FileCompressionType::is_compressed)?)));
-    let (rest, compression) = compression.unwrap_or((name, FileCompressionType::UNCOMPRESSED));
-    let Some((stem, extension)) = rest.rsplit_once('.') else { return (name, Extension::Absent, compression) };
+/// Splits `Sales.CSV.gz` into `Sales` and CSV. An extension that names no format stays in the stem.
+pub fn split_name(name: &str) -> (&str, Extension) {
+    let is_codec = |extension: &str| {
+        extension.eq_ignore_ascii_case("deflate")
+            || extension.parse().is_ok_and(|it: FileCompressionType| it.is_compressed())
+    };
+    let rest = name.rsplit_once('.').filter(|(_, extension)| is_codec(extension)).map_or(name, |(rest, _)| rest);
+    let Some((stem, extension)) = rest.rsplit_once('.') else { return (name, Extension::Absent) };
     let format = match extension.to_ascii_lowercase().as_str() {
         "parquet" => Format::Parquet,
         "csv" | "tsv" => Format::Csv,
         "json" | "jsonl" | "ndjson" => Format::Json,
-        _ => return (name, Extension::Unknown, compression),
+        _ => return (name, Extension::Unknown),
     };
-    (stem, Extension::Of(format), compression)
+    (stem, Extension::Of(format))
 }
 
 /// Markers, checksums and work in progress. `_key=value` is a partition all the same.
@@ -263,14 +268,15 @@ pub fn partition_value(value: Option<&str>) -> Option<&str> {
     value.filter(|value| !value.is_empty() && *value != NULL_PARTITION)
 }
 
-/// `year=2024/city=a%2Fb`, escaped as Hive escapes it.
+/// `year=2024/city=a%2Fb`, escaped as Hive escapes it, and so that no listing hides it.
 pub fn folder_of(partition: &[(String, Option<String>)]) -> String {
     let escaped = |text: &str| -> String {
         let is_special = |character: char| character.is_ascii_control() || "\"#%'*/:=?\\{[]^".contains(character);
         text.chars().map(|it| if is_special(it) { format!("%{:02X}", it as u8) } else { it.into() }).collect()
     };
     let level = |(key, value): &(String, Option<String>)| {
-        format!("{}={}", escaped(key), value.as_deref().map_or(NULL_PARTITION.into(), escaped))
+        let name = format!("{}={}", escaped(key), value.as_deref().map_or(NULL_PARTITION.into(), escaped));
+        if is_hidden(&name) { name.replace('.', "%2E") } else { name }
     };
     Vec::from_iter(partition.iter().map(level)).join("/")
 }

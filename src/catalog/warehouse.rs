@@ -44,7 +44,7 @@ impl Catalog {
         let folder = self.database_location(&name.database).join(&name.table);
         let is_taken = folder.symlink_metadata().is_ok()
             || turn.is_doomed(&folder)
-            || !self.store.tables_around(&self.ledger.stored(&folder)).await?.is_empty();
+            || self.ledger.is_claimed(&folder, write).await?;
         Ok(if is_taken { folder.with_file_name(format!("{}-{write}", name.table)) } else { folder })
     }
 

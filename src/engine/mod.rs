@@ -91,7 +91,8 @@ impl Engine {
             state.config_mut().options_mut().execution.target_partitions = 1;
         }
         let physical = DefaultPhysicalPlanner::default().create_physical_plan(&logical, &state).await?;
-        let plan = Plan { logical, physical: planning::sort_under_large_limits(physical)?, state };
+        let physical = planning::thin_tested_sides(planning::sort_under_large_limits(physical)?)?;
+        let plan = Plan { logical, physical, state };
         trace!("Logical plan:\n{}", plan.logical_text());
         trace!("Physical plan:\n{}", plan.physical_text());
         Ok(plan)

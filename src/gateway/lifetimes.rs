@@ -71,11 +71,15 @@ impl Gateway {
         self.let_clients_leave().await;
     }
 
-    /// Fails the statements that are still running, and closes every session.
+    /// Fails the statements that are still running, waits for those that are committing, and closes every session.
     pub async fn stop(&self) {
         self.draining.store(true, Ordering::SeqCst);
         let error = ErrorKind::ShuttingDown.error("The server shut down before the statement ended.");
-        if self.unended().inspect(|operation| operation.end(Err(error.clone()))).count() > 0 {
+        let interrupt_all = || self.unended().inspect(|operation| operation.interrupt(error.clone())).count();
+        if interrupt_all() > 0 {
+            while interrupt_all() > 0 {
+                sleep(DRAIN_POLL).await;
+            }
             self.let_clients_leave().await;
         }
         for session in self.sessions.iter().map(|session| Arc::clone(&session)).collect::<Vec<_>>() {

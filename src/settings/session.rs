@@ -37,17 +37,44 @@ super::settings! {
 /// Spark's settings that change answers, with the only value that Tailgate has.
 pub(super) const FIXED: &[(&str, &str)] = &[
     ("spark.sql.ansi.doubleQuotedIdentifiers", "false"),
+    ("spark.sql.ansi.relationPrecedence", "false"),
     ("spark.sql.caseSensitive", "false"),
+    ("spark.sql.charAsVarchar", "false"),
     ("spark.sql.decimalOperations.allowPrecisionLoss", "true"),
+    ("spark.sql.defaultCatalog", "spark_catalog"),
     ("spark.sql.files.ignoreCorruptFiles", "false"),
+    ("spark.sql.files.ignoreMissingFiles", "false"),
+    ("spark.sql.function.concatBinaryAsString", "false"),
+    ("spark.sql.function.eltOutputAsString", "false"),
     ("spark.sql.groupByAliases", "true"),
     ("spark.sql.groupByOrdinal", "true"),
+    ("spark.sql.icu.caseMappings.enabled", "true"),
+    ("spark.sql.json.enablePartialResults", "true"),
+    ("spark.sql.jsonGenerator.ignoreNullFields", "true"),
+    ("spark.sql.lateralColumnAlias.enableImplicitResolution", "true"),
+    ("spark.sql.legacy.charVarcharAsString", "false"),
+    ("spark.sql.legacy.createHiveTableByDefault", "false"),
+    ("spark.sql.legacy.ctePrecedencePolicy", "CORRECTED"),
+    ("spark.sql.legacy.interval.enabled", "false"),
+    ("spark.sql.legacy.sizeOfNull", "true"),
+    ("spark.sql.legacy.timeParserPolicy", "CORRECTED"),
     ("spark.sql.mapKeyDedupPolicy", "EXCEPTION"),
     ("spark.sql.orderByOrdinal", "true"),
     ("spark.sql.parquet.binaryAsString", "false"),
+    ("spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED"),
+    ("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED"),
+    ("spark.sql.parquet.fieldId.read.enabled", "false"),
+    ("spark.sql.parquet.inferTimestampNTZ.enabled", "true"),
+    ("spark.sql.parquet.int96AsTimestamp", "true"),
+    ("spark.sql.parquet.int96RebaseModeInRead", "CORRECTED"),
+    ("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED"),
+    ("spark.sql.parquet.int96TimestampConversion", "false"),
     ("spark.sql.parquet.mergeSchema", "false"),
     ("spark.sql.parser.escapedStringLiterals", "false"),
     ("spark.sql.parser.quotedRegexColumnNames", "false"),
+    ("spark.sql.readSideCharPadding", "true"),
+    ("spark.sql.sources.default", "parquet"),
+    ("spark.sql.sources.partitionColumnTypeInference.enabled", "true"),
     ("spark.sql.storeAssignmentPolicy", "ANSI"),
     ("spark.sql.timestampType", "TIMESTAMP_LTZ"),
 ];
@@ -120,11 +147,14 @@ impl SessionSettings {
     pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
         let key = plain_key(key);
         refuse_server_key(key)?;
-        if let Some((_, only)) = FIXED.iter().find(|(fixed, only)| *fixed == key && !only.eq_ignore_ascii_case(text)) {
-            bail!(Unsupported, "{key}={text} would change answers, and Tailgate has only {key}={only}.");
-        }
-        if key.starts_with("spark.sql.legacy.") {
-            bail!(Unsupported, "{key} would change answers, and Tailgate has none of Spark's legacy behaviours.");
+        match FIXED.iter().find(|(fixed, _)| *fixed == key) {
+            Some((_, only)) if !only.eq_ignore_ascii_case(text) => {
+                bail!(Unsupported, "{key}={text} would change answers, and Tailgate has only {key}={only}.")
+            }
+            None if key.starts_with("spark.sql.legacy.") => {
+                bail!(Unsupported, "{key} would change answers, and Tailgate has none of Spark's legacy behaviours.")
+            }
+            _ => {}
         }
         self.options.set(key, text)?;
         self.given.insert(key.to_owned(), text.to_owned());

@@ -14,7 +14,7 @@ use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Connection, SqlitePool};
 
-pub use self::records::{Change, DatabaseRecord, TableRecord, WriteRecord};
+pub use self::records::{Change, DatabaseRecord, GarbageRecord, TableRecord, WriteRecord};
 use crate::error::{Error, ErrorKind, Result, bail};
 
 const MAX_REMEMBERED_LOOKUPS: usize = 16_384;
@@ -152,8 +152,8 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
-    pub async fn garbage(&self) -> Result<Vec<String>> {
-        Ok(sqlx::query_scalar("SELECT path FROM garbage").fetch_all(&self.pool).await?)
+    pub async fn garbage(&self) -> Result<Vec<GarbageRecord>> {
+        Ok(sqlx::query_as("SELECT * FROM garbage").fetch_all(&self.pool).await?)
     }
 
     pub async fn forget_garbage(&self, paths: &[String]) -> Result<()> {
@@ -189,8 +189,10 @@ impl Store {
         statements
             .extend(change.finished_write.iter().map(|id| sqlx::query("DELETE FROM writes WHERE id = $1").bind(id)));
         if !change.garbage.is_empty() {
-            let insert = sqlx::query("INSERT OR IGNORE INTO garbage SELECT value FROM json_each($1)");
-            statements.push(insert.bind(json!(change.garbage).to_string()));
+            let rows = Vec::from_iter(change.garbage.iter().map(|it| (&it.path, &it.folder, &it.stamp)));
+            let insert =
+                "INSERT OR REPLACE INTO garbage SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each($1)";
+            statements.push(sqlx::query(insert).bind(json!(rows).to_string()));
         }
         for statement in statements {
             statement.execute(&mut *transaction).await?;

@@ -35,6 +35,13 @@ pub struct WriteRecord {
     pub owns_folder: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, FromRow)]
+pub struct GarbageRecord {
+    pub path: String,
+    pub folder: String,
+    pub stamp: Option<String>,
+}
+
 /// All that one transaction changes.
 #[derive(Debug, Default)]
 pub struct Change {
@@ -43,5 +50,5 @@ pub struct Change {
     pub table: Option<TableRecord>,
     pub removed_database: Option<String>,
     pub finished_write: Option<String>,
-    pub garbage: Vec<String>,
+    pub garbage: Vec<GarbageRecord>,
 }

@@ -238,3 +238,93 @@ fn a_home_can_be_moved_and_a_newer_warehouse_is_refused() {
     let output = tailgate().args(["serve", "--port", "0", "--home"]).arg(server.path("home")).output().unwrap();
     assert!(String::from_utf8(output.stderr).unwrap().contains("has format version 2, written by a newer Tailgate"));
 }
+
+#[test]
+fn a_shutdown_lets_a_commit_end() {
+    let mut server = Server::with(&["tailgate.shutdown.timeout=0"]);
+    let mut client = server.connect();
+    client.query("CREATE TABLE t (id INT, p INT) USING csv PARTITIONED BY (p)");
+    // Deleting them keeps the commit busy.
+    (0..5000).for_each(|file| server.write(&format!("home/warehouse/t/p=0/{file:04}.csv"), "1\n"));
+    let watched = [0, 2500, 4999].map(|file| server.path(&format!("home/warehouse/t/p=0/{file:04}.csv")));
+    client.start("INSERT OVERWRITE t VALUES (2, 1)");
+    while watched.iter().all(|file| file.exists()) {
+        assert!(client.try_query("SHOW PROCESSLIST").is_ok());
+    }
+    server.terminate();
+    server.exit_status();
+    server.kill_and_restart();
+    assert_eq!(server.connect().query("TABLE t"), json!([[2, 1]]));
+}
+
+#[test]
+fn a_write_that_could_not_be_cleared_does_not_claim_a_later_table() {
+    let mut server = Server::start();
+    with_table(&server, 3);
+    server.kill();
+    server.exit_status();
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let catalog =
+            sqlx::SqlitePool::connect(&format!("sqlite:{}", server.path("home/catalog.db").display())).await.unwrap();
+        sqlx::query("INSERT INTO writes VALUES ('failed-1', 't', 1)").execute(&catalog).await.unwrap();
+        catalog.close().await;
+    });
+    server.kill_and_restart();
+    assert_eq!(count(&mut server.connect(), "t"), 3);
+}
+
+#[test]
+fn a_managed_table_behind_a_link_keeps_its_rows() {
+    let server = Server::with(&["tailgate.writable.folders=$ROOT/shared"]);
+    let mut client = with_table(&server, 2);
+    fs::rename(server.path("home/warehouse/t"), server.path("shared/t")).unwrap();
+    std::os::unix::fs::symlink(server.path("shared/t"), server.path("home/warehouse/t")).unwrap();
+    client.query("INSERT INTO t VALUES (2)");
+    assert_eq!(count(&mut client, "t"), 3);
+    client.query("CREATE OR REPLACE TABLE t AS SELECT 1 AS id");
+    assert_eq!((count(&mut client, "t"), server.rows_on_disk("shared")), (1, 1));
+}
+
+#[test]
+fn an_overwrite_deletes_only_the_files_that_it_replaces() {
+    let server = Server::with(&["tailgate.writable.folders=$ROOT/shared"]);
+    let mut client = server.connect();
+    let location = server.path("shared/day=1");
+    client.query(&format!("CREATE TABLE t (id INT) USING csv LOCATION '{}'", location.display()));
+    server.write("shared/day=1/rows.csv", "1\n");
+    client.query("INSERT OVERWRITE t SELECT 1 WHERE false");
+    assert_eq!(count(&mut client, "t"), 0, "the table's own folder looks like a partition");
+
+    server.write("shared/day=1/rows.csv", "1\n");
+    server.write("shared/day=1/notes.json", "{}");
+    assert_error(client.execute("INSERT OVERWRITE t VALUES (2)"), "Keep one format");
+    fs::remove_file(location.join("notes.json")).unwrap();
+    std::os::unix::fs::symlink("rows.csv", location.join("link.csv")).unwrap();
+    assert_error(client.execute("INSERT OVERWRITE t VALUES (2)"), "through a link");
+    fs::remove_file(location.join("link.csv")).unwrap();
+    assert_eq!(client.query("TABLE t"), json!([[1]]));
+}
+
+#[test]
+fn a_new_file_with_the_name_of_a_replaced_one_is_kept() {
+    let mut server = Server::with(&["tailgate.writable.folders=$ROOT/shared"]);
+    let (mut reader, mut writer) = (server.connect(), server.connect());
+    server.write("shared/t/rows.csv", "1\n");
+    writer.query(&format!("CREATE TABLE t (id INT) USING csv LOCATION '{}'", server.path("shared/t").display()));
+    reader.execute("SELECT * FROM t, range(100000000000)").unwrap();
+    writer.query("INSERT OVERWRITE t VALUES (2)");
+    assert!(server.path("shared/t/rows.csv").exists());
+    server.write("shared/t/rows.csv", "30\n");
+    assert_eq!(writer.query("TABLE t ORDER BY id"), json!([[2], [30]]));
+    server.kill_and_restart();
+    assert_eq!(server.connect().query("TABLE t ORDER BY id"), json!([[2], [30]]));
+}
+
+#[test]
+fn no_partition_is_named_like_a_hidden_file() {
+    let server = Server::start();
+    let mut client = server.connect();
+    client.query("CREATE TABLE t (id INT, `.a` STRING, `_partition-b` STRING) PARTITIONED BY (`.a`, `_partition-b`)");
+    client.query("INSERT INTO t VALUES (1, 'x', 'y._COPYING_')");
+    assert_eq!(client.query("TABLE t"), json!([[1, "x", "y._COPYING_"]]));
+}

@@ -1,14 +1,14 @@
 //! The end of a write: its files are placed, conflicts are found, and the store is told.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use super::files::Staged;
 use super::{Replace, Request, Target, Write, Written};
 use crate::catalog::changes::own_folder;
-use crate::catalog::definition::TableDefinition;
-use crate::catalog::ledger::Snapshot;
+use crate::catalog::definition::{Kind, TableDefinition};
+use crate::catalog::ledger::{Garbage, Snapshot};
 use crate::catalog::listing::{Listing, Partition, folder_of};
 use crate::catalog::partitions::Matcher;
 use crate::catalog::{Catalog, blocking, disk};
@@ -67,7 +67,7 @@ impl Catalog {
                 Replace::Written => &filled,
             };
             if current.location == write.table.location {
-                replaced = self.replaced_files(&current, scope, &pin.snapshot, zone).await?;
+                replaced.extend(self.replaced_files(&current, scope, &pin.snapshot, zone).await?);
             } else if let Some(folder) = own_folder(&current) {
                 self.replaced_files(&current, scope, &pin.snapshot, zone).await?;
                 replaced.push(folder);
@@ -93,11 +93,13 @@ impl Catalog {
         write.may_have_placed.store(true, Ordering::Relaxed);
         // A sweep removes empty folders, and must not take one that a file is about to enter.
         let turn = self.ledger.turn().await;
+        let root = write.folder.clone();
         let folders = blocking::run(move || {
-            let mut folders = disk::place(&moves)?;
+            let changed = disk::place(&moves)?;
             std::fs::remove_dir_all(&staging).map_err(|cause| disk::unwritable(&staging, cause))?;
-            folders.extend(staging.parent().map(Path::to_owned).filter(|table| !folders.contains(table)));
-            Ok(folders)
+            // Those above too, which another write may have made and not synced yet.
+            let above = changed.iter().chain([&root]).flat_map(|folder| folder.ancestors());
+            Ok(Vec::from_iter(BTreeSet::from_iter(above.filter(|it| it.starts_with(&root)).map(Path::to_owned))))
         });
         let folders = folders.await?;
         drop(turn);
@@ -111,27 +113,31 @@ impl Catalog {
         scope: &[Partition],
         seen: &Snapshot,
         zone: TimeZone,
-    ) -> Result<Vec<PathBuf>> {
+    ) -> Result<Option<Garbage>> {
         if scope.is_empty() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         let (now, matcher) = (self.ledger.snapshot(), Matcher::new(table, scope, zone));
-        let (folder, mut replaced) = (self.paths.writable(Path::new(&table.location))?, Vec::new());
+        let (folder, mut files) = (self.paths.writable(Path::new(&table.location))?, Vec::new());
         let everything: Listing = self
             .list(&TableDefinition { dropped_partitions: Vec::new(), ..table.clone() }, &Snapshot::default())
             .await?;
+        // A location that was mistyped must not cost the files in it.
+        everything.check_format(table.format)?;
+        if let Some(link) = everything.links.first() {
+            bail!(
+                NotAllowed,
+                "{} is a link, and Tailgate deletes nothing in a table that is read through a link.",
+                link.display()
+            );
+        }
         for (path, _) in everything.entries().filter(|(_, partition)| matcher.matches(partition)) {
             match (seen.hides(&path), now.hides(&path)) {
                 (true, true) => {}
-                (false, false) if path.starts_with(&folder) => replaced.push(path),
-                (false, false) => bail!(
-                    NotAllowed,
-                    "{} is reached through a link, and Tailgate deletes through none.",
-                    path.display()
-                ),
+                (false, false) => files.push(path),
                 _ => return Err(conflict(table, "wrote to")),
             }
         }
-        Ok(replaced)
+        Ok(Some(Garbage::Files { folder, files, is_shared: table.kind != Kind::Managed }))
     }
 }

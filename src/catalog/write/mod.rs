@@ -142,7 +142,8 @@ impl Catalog {
             None => self.managed_folder(&turn, &table.name, &id).await?,
         };
         if table.kind == Kind::Managed {
-            table.location = folder.to_string_lossy().into_owned();
+            let kept = old.filter(|_| is_in_place).map(|old| old.location.clone());
+            table.location = kept.unwrap_or_else(|| folder.to_string_lossy().into_owned());
         }
         let write = Write {
             table,

@@ -14,5 +14,7 @@ CREATE TABLE writes (
 
 -- Files and folders that a commit replaced or dropped, and that are still on disk.
 CREATE TABLE garbage (
-    path TEXT PRIMARY KEY
+    path   TEXT PRIMARY KEY,
+    folder TEXT NOT NULL, -- its table's, or the warehouse for a table's own folder
+    stamp  TEXT           -- the size and time of a file whose name another program may use again
 ) STRICT;
