@@ -71,6 +71,8 @@ impl Engine {
         let runtime = RuntimeEnvBuilder::new().with_temp_file_path(spill_folder).with_object_list_cache_limit(0);
         let config =
             SessionConfig::new().with_create_default_catalog_and_schema(false).with_target_partitions(limits.cores);
+        // The check fails a plan that is right, when only the planners' views of what may be NULL differ.
+        let config = config.set_bool("datafusion.execution.skip_physical_aggregate_schema_check", true);
         let template = SessionStateBuilder::new().with_config(config).with_runtime_env(runtime.build_arc()?).build();
         Ok(Self {
             template,

@@ -123,20 +123,19 @@ fn writer<'a>(array: &'a dyn Array, zone: TimeZone) -> Result<Write<'a>> {
             let map = array.as_map();
             let (keys, values) = (TextColumn::new(map.keys(), zone)?, TextColumn::new(map.values(), zone)?);
             Box::new(move |out, row| {
-                let (mut text, mut entries) = (Vec::new(), Vec::new());
-                for at in span(map.value_offsets(), row) {
-                    let start = text.len();
-                    keys.write_json_key(&mut text, at);
-                    text.push(b':');
-                    values.write_json(&mut text, at);
-                    entries.push(start..text.len());
-                }
-                // Spark shows a map's entries in the order of their text, in which only a string key has quotes.
-                let is_quoted = keys.data_type.is_string();
-                let shown =
-                    |entry: &Range<usize>| text[entry.clone()].iter().filter(|&&byte| is_quoted || byte != b'"');
-                entries.sort_by(|left, right| shown(left).cmp(shown(right)));
-                write_enclosed(out, *b"{}", b",", 0..entries.len(), |out, at| out.extend(&text[entries[at].clone()]));
+                // Spark shows a map's entries in the order of their text, in which a string key is quoted and not escaped.
+                let mut entries = Vec::from_iter(span(map.value_offsets(), row));
+                entries.sort_by_cached_key(|&at| {
+                    let mut key = Vec::new();
+                    keys.write(&mut key, at);
+                    key.push(if keys.data_type.is_string() { b'"' } else { b':' });
+                    key
+                });
+                write_enclosed(out, *b"{}", b",", 0..entries.len(), |out, at| {
+                    keys.write_json_key(out, entries[at]);
+                    out.push(b':');
+                    values.write_json(out, entries[at]);
+                });
             })
         }
         DataType::Struct(fields) => {

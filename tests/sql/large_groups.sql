@@ -139,10 +139,24 @@ SELECT CAST(x AS DECIMAL(20, 2)), try_cast(x AS DECIMAL(3, 2)), try_cast(x AS DE
 --> ["2.68", "2.68", "2.67500000000000000000", 2.68]
 -- Semi and anti joins whose keys repeat on both sides
 CREATE OR REPLACE TEMPORARY VIEW many AS SELECT string(id % 10) AS word, id % 10 AS n FROM range(300000);
+--: []
 CREATE OR REPLACE TEMPORARY VIEW fewer AS SELECT string(id % 7) AS word, id % 7 AS n FROM range(200000);
+--: []
 SELECT count(*) FROM many WHERE word IN (SELECT word FROM fewer);
+--: ["count(1) bigint"]
+--> [210000]
 SELECT count(*) FROM fewer WHERE word IN (SELECT word FROM many);
+--: ["count(1) bigint"]
+--> [200000]
 SELECT count(*) FROM many WHERE NOT EXISTS (SELECT 1 FROM fewer WHERE fewer.n = many.n);
+--: ["count(1) bigint"]
+--> [90000]
 SELECT count(*) FROM many WHERE word NOT IN (SELECT word FROM fewer);
+--: ["count(1) bigint"]
+--> [90000]
 SELECT count(*) FROM many WHERE word NOT IN (SELECT nullif(word, '3') FROM fewer);
+--: ["count(1) bigint"]
+--> [0]
 SELECT count(*) FROM many WHERE n = 9 OR EXISTS (SELECT 1 FROM fewer WHERE fewer.word = many.word);
+--: ["count(1) bigint"]
+--> [240000]

@@ -17,6 +17,7 @@ use datafusion::physical_expr::expressions::{Column, lit};
 use datafusion::physical_expr::{PhysicalExpr, ScalarFunctionExpr};
 use datafusion::physical_expr_adapter::{DefaultPhysicalExprAdapter, PhysicalExprAdapter, PhysicalExprAdapterFactory};
 
+use super::nans::with_one_nan;
 use super::types::find_column;
 use crate::catalog::columns;
 
@@ -62,7 +63,7 @@ impl PhysicalExprAdapter for CaseBlindAdapter {
                 column
             }))
         };
-        self.exact.rewrite(expr.transform_up(respell).data()?)
+        self.exact.rewrite(with_one_nan(expr, &self.table)?.transform_up(respell).data()?)
     }
 }
 

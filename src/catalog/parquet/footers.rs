@@ -175,7 +175,11 @@ fn statistics(footer: &ParquetMetaData, decoded: &SchemaRef, table: &Schema) -> 
         Some((index, _)) => {
             let mut column = statistics.column_statistics[index].clone();
             column.min_value = bound_as(&column.min_value, wanted.data_type());
-            column.max_value = bound_as(&column.max_value, wanted.data_type());
+            // Parquet's bounds leave out NaN, which is Spark's greatest value.
+            column.max_value = match wanted.data_type().is_floating() {
+                true => Precision::Absent,
+                false => bound_as(&column.max_value, wanted.data_type()),
+            };
             column
         }
         None => ColumnStatistics::new_unknown().with_null_count(statistics.num_rows),
@@ -190,7 +194,6 @@ fn bound_as(bound: &Precision<ScalarValue>, data_type: &DataType) -> Precision<S
     let keeps_order = |value: &ScalarValue| !data_type.is_string() || value.data_type().is_string();
     match bound.cast_to(data_type) {
         Ok(cast) if bound.get_value().is_some_and(|value| !value.is_null() && keeps_order(value)) => {
-            // Parquet's bounds leave out NaN, which is Spark's greatest value, so they cannot answer MAX.
             if data_type.is_floating() { cast.to_inexact() } else { cast }
         }
         _ => Precision::Absent,

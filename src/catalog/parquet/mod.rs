@@ -2,6 +2,7 @@
 
 mod adapter;
 mod footers;
+mod nans;
 mod spark;
 mod types;
 mod writer;

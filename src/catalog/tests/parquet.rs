@@ -179,3 +179,24 @@ async fn sparks_remarks_in_the_footer_are_heeded() {
     write(Arc::new(Date32Array::from(vec![-354_280])), "legacyDateTime", "");
     assert_contains(fixture.query("SELECT v FROM t").await, "v has days before 1582-10-15 in the Julian calendar");
 }
+
+#[tokio::test]
+async fn a_nan_of_either_sign_is_above_every_number() {
+    let fixture = Fixture::new().await;
+    let numbers = [-f64::NAN, 1.0, 7.0, f64::NAN, 100.0, 200.0];
+    let floats = Float32Array::from(vec![-f32::NAN, 1.0, 7.0, f32::NAN, 100.0, 200.0]);
+    fixture
+        .write_parquet("t.parquet", &[("d", Arc::new(Float64Array::from(numbers.to_vec()))), ("f", Arc::new(floats))]);
+    for x in ["d", "f"] {
+        assert_eq!(fixture.query(&format!("SELECT {x} FROM t ORDER BY 1 LIMIT 2")).await, "1.0; 7.0");
+        assert_eq!(fixture.query(&format!("SELECT min({x}), count(DISTINCT {x}) FROM t")).await, "1.0|5");
+        assert_eq!(fixture.query(&format!("SELECT {x} FROM t WHERE {x} < 5")).await, "1.0");
+        assert_eq!(fixture.query(&format!("SELECT count_if({x} > 150) FROM t")).await, "3");
+        assert_eq!(fixture.query(&format!("SELECT count(*) FROM t WHERE {x} > 150")).await, "3");
+        assert_eq!(fixture.query(&format!("SELECT count(*) FROM t WHERE {x} > 500")).await, "2");
+        assert_eq!(fixture.query(&format!("SELECT count(*) FROM t WHERE {x} <> 1")).await, "5");
+        assert_eq!(fixture.query(&format!("SELECT count(*) FROM t WHERE {x} = float('NaN')")).await, "2");
+    }
+    let plan = fixture.explain("SELECT d FROM t WHERE d < 5", true).await;
+    assert_contains(&plan, "row_groups_pruned_statistics=3 total → 1 matched");
+}

@@ -111,14 +111,14 @@ fn errors_name_the_object_and_its_place() {
         [UNRESOLVED_ROUTINE] Tailgate has no function uper. Did you mean upper? SHOW FUNCTIONS lists those it has. (line 1, column 8)
         [TABLE_OR_VIEW_NOT_FOUND] SemanticException: Table not found No.Such. SHOW TABLES lists the tables of a database. (line 1, column 15)
         [AMBIGUOUS_REFERENCE] More than one column is named price. Qualify or rename it. (line 1, column 8)
-        [MISSING_AGGREGATION] The column price is neither in GROUP BY nor inside an aggregate function.
+        [MISSING_AGGREGATION] The column price is neither in GROUP BY nor inside an aggregate function. (line 1, column 8)
         [PARSE_SYNTAX_ERROR] Expected an expression, found ). (line 1, column 26)
         [PARSE_SYNTAX_ERROR] There is more than one statement. Send them one at a time. (line 1, column 9)
         [DATATYPE_MISMATCH] date * int is not supported. (line 1, column 12)
         [WRONG_NUM_ARGS] upper cannot be called with 2 arguments. Usage: upper(text) - The text in upper case. (line 1, column 8)
         [UNSUPPORTED_FEATURE] Time travel is not supported. (line 1, column 22)
         [UNSUPPORTED_FEATURE] Files of the format orc are not supported. The formats are parquet, csv and json. (line 1, column 15)
-        [TABLE_OR_VIEW_NOT_FOUND] SemanticException: Table not found ordres. SHOW TABLES lists the tables of a database. (line 2, column 6) Did you mean orders?
+        [TABLE_OR_VIEW_NOT_FOUND] SemanticException: Table not found ordres. SHOW TABLES lists the tables of a database. Did you mean orders? (line 2, column 6)
         [DATATYPE_MISMATCH] WHERE needs a boolean, not decimal(15,2). (line 2, column 7)
         [INVALID_STATEMENT] The sides of UNION have 1 and 2 columns. (line 1, column 10)
         [UNSUPPORTED_FEATURE] The type text is not supported. (line 1, column 18)
