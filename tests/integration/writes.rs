@@ -9,7 +9,7 @@ use crate::client::{Client, assert_error};
 use crate::server::{Server, eventually, tailgate};
 
 /// Writes for hours unless it is stopped, and few rows.
-const ENDLESS_ROWS: &str = "SELECT id FROM range(100000000000000) WHERE id % 100000 = 0";
+const ENDLESS_ROWS: &str = "SELECT id FROM range(100000000000000) WHERE id % 1000 = 0";
 
 fn with_table(server: &Server, rows: u64) -> Client {
     let mut client = server.connect();
