@@ -55,7 +55,7 @@ async fn csv_is_sparks() {
         "true,1,1.0E10,1E-8,é,AB,2024-01-02,2024-01-02T03:04:05.123+01:00\n\
          false,-1,NaN,0E-8,b,C,0001-01-01,2024-07-01T00:00:00.000+02:00\n,,,,,,,\n"
     );
-    let texts = r##"SELECT concat(s) AS s, s AS `t,` FROM VALUES ('a,b'), ('q"x'), ('b\\c'), ('b\\,'), ('#h'), (NULL) AS v(s)"##;
+    let texts = r##"SELECT concat(s) AS s, concat(s, '') AS `t,` FROM VALUES ('a,b'), ('q"x'), ('b\\c'), ('b\\,'), ('#h'), (NULL) AS v(s)"##;
     for (options, lines) in [
         (&[][..], r##""a,b","a,b" "q\"x","q\"x" b\c,b\c "b\\,","b\\," "#h",#h , "##),
         (
