@@ -48,11 +48,16 @@ error_kinds! {
     MissingAggregation = "MISSING_AGGREGATION", "42803";
     WrongArguments = "WRONG_NUM_ARGS", "42605";
     TypeMismatch = "DATATYPE_MISMATCH", "42K09";
+    IncompatibleData = "INCOMPATIBLE_DATA_FOR_TABLE", "KD000";
 
     DivideByZero = "DIVIDE_BY_ZERO", "22012";
     Overflow = "ARITHMETIC_OVERFLOW", "22003";
     InvalidCast = "CAST_INVALID_INPUT", "22018";
     InvalidValue = "INVALID_PARAMETER_VALUE", "22023";
+    InvalidIndex = "INVALID_ARRAY_INDEX", "22003";
+    DuplicateKey = "DUPLICATED_MAP_KEY", "23505";
+    TooLong = "EXCEED_LIMIT_LENGTH", "54006";
+    Raised = "USER_RAISED_EXCEPTION", "P0001";
     InvalidPattern = "INVALID_DATETIME_PATTERN", "22007";
     InvalidTime = "CANNOT_PARSE_TIMESTAMP", "22007";
     MalformedRecord = "MALFORMED_RECORD_IN_PARSING", "22023";

@@ -175,6 +175,9 @@ impl Catalog {
     /// The table that a file or a folder holds, read with no options. A relative path is under the warehouse.
     pub async fn files(&self, format: Format, location: &str) -> Result<Arc<Table>> {
         let path = paths::parse_location(location, self.paths.warehouse())?;
+        if location.contains(['*', '?', '{']) {
+            bail!(Unsupported, "A pattern in a path is not supported. Name a file or a folder.");
+        }
         let (pin, location) = (self.ledger.pin(&self.paths.resolve(&path)?), path.to_string_lossy().into_owned());
         let name = TableName { database: format.name().to_owned(), table: location.clone() };
         let mut definition = TableDefinition::new(name, format, location);

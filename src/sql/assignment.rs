@@ -102,7 +102,7 @@ pub fn rows(
         let column = &table.columns[at];
         if !is_text && !can_store(&value.data_type, &column.data_type) {
             let (from, to) = (value.type_name(), column.type_name());
-            bail!(TypeMismatch, "The column {wanted} of {name} is {to}, and cannot be given a {from}. Write a CAST.");
+            bail!(IncompatibleData, "The column {wanted} of {name} is {to}, and its value is {from}. Write a CAST.");
         }
         if sources[at].replace(value).is_some() {
             bail!(ColumnExists, "The write gives the column {wanted} two values.");

@@ -333,3 +333,24 @@ USE default;
 --: []
 DROP DATABASE case_tables CASCADE;
 --: []
+-- A query in parentheses, and properties without an equals sign
+CREATE TABLE enclosed (id INT, g STRING) USING parquet TBLPROPERTIES ('first' 'a', 'second' = 'b' 'c');
+--: []
+INSERT INTO enclosed (SELECT 1, 'a');
+--: []
+INSERT OVERWRITE TABLE enclosed (WITH w AS (SELECT id + 1, g FROM VALUES (1, 'b') v(id, g)) SELECT * FROM w);
+--: []
+INSERT INTO enclosed ((VALUES (3, 'c')));
+--: []
+SELECT * FROM enclosed ORDER BY id;
+--: ["id int", "g string"]
+--> [2, "b"]
+--> [3, "c"]
+SHOW TBLPROPERTIES enclosed ('first');
+--: ["key string", "value string"]
+--> ["first", "a"]
+SHOW TBLPROPERTIES enclosed ('second');
+--: ["key string", "value string"]
+--> ["second", "bc"]
+DROP TABLE enclosed;
+--: []

@@ -183,7 +183,7 @@ async fn created_tables_follow_sparks_options() {
 
     assert_contains(
         read("1", &[column("l", array_of(DataType::Int32))], &[]).await,
-        "cannot be read from text as array<int>",
+        "is array<int>, which this format cannot hold",
     );
     for (option, value) in [("encoding", "latin1"), ("mode", "DROPMALFORMED"), ("header", "yes"), ("lineSep", "|")] {
         assert_contains(read("1", &[], &[(option, value)]).await, option);

@@ -31,7 +31,8 @@ pub fn column_builder(
     zone: TimeZone,
 ) -> Result<Box<dyn CellBuilder>> {
     builder(data_type, spelling, zone).ok_or_else(|| {
-        ErrorKind::Unsupported.error(format!("The column {name} cannot be read from text as {}.", type_name(data_type)))
+        ErrorKind::Unsupported
+            .error(format!("The column {name} is {}, which this format cannot hold.", type_name(data_type)))
     })
 }
 

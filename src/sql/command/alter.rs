@@ -39,7 +39,7 @@ pub(super) async fn alter(cursor: &mut Cursor<'_>, context: &Context<'_>) -> Res
 }
 
 fn column_comment(cursor: &mut Cursor<'_>) -> Result<Alteration> {
-    let name = cursor.identifier()?;
+    let name = cursor.column_name()?;
     // Hive's form repeats the column's name and type.
     let has_type = cursor.take("TYPE") || !cursor.sees("COMMENT") && cursor.take(&name);
     let data_type = has_type.then(|| cursor.data_type()).transpose()?.map(|it| (it.data_type, it.length));
@@ -51,6 +51,9 @@ fn column_comment(cursor: &mut Cursor<'_>) -> Result<Alteration> {
 
 fn partitions(cursor: &mut Cursor<'_>, name: Name) -> Result<Change> {
     let starts = ["ADD PARTITION", "ADD IF NOT EXISTS", "DROP PARTITION", "DROP IF EXISTS"];
+    if cursor.sees("PARTITION") {
+        return Err(cursor.lacking("Renaming or changing a partition"));
+    }
     if !cursor.sees_one_of(0, &starts) {
         let words = (0..2).filter_map(|ahead| Some(cursor.peek(ahead)?.to_string().to_uppercase()));
         return Err(cursor.lacking(&format!("ALTER TABLE with {}", Vec::from_iter(words).join(" "))));

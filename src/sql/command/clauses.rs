@@ -62,8 +62,13 @@ impl Cursor<'_> {
         }
     }
 
+    pub(super) fn column_name(&mut self) -> Result<String> {
+        let name = self.identifier()?;
+        if self.sees(".") { Err(self.lacking("A field of a struct in place of a column")) } else { Ok(name) }
+    }
+
     pub(super) fn column(&mut self) -> Result<Column> {
-        let (name, declared) = (self.identifier()?, self.data_type()?);
+        let (name, declared) = (self.column_name()?, self.data_type()?);
         if declared.has_inner_length {
             return Err(self.lacking("CHAR or VARCHAR inside an array, a map or a struct of a table"));
         }
@@ -102,6 +107,9 @@ impl Cursor<'_> {
     /// `(key = 'value', 'other.key' 1)`
     pub(super) fn properties(&mut self) -> Result<BTreeMap<String, String>> {
         let pairs = self.list(|cursor| {
+            if let Some(pair) = cursor.take_string_pair() {
+                return Ok(pair);
+            }
             let key = cursor.property_key()?;
             cursor.take("=");
             let value = cursor.take_as(|token| match token {
@@ -118,6 +126,8 @@ impl Cursor<'_> {
     /// The rest of the statement, as a query that follows `with`.
     pub(super) fn query_under(&mut self, with: Vec<WithQuery>) -> Result<Parsed> {
         if self.sees_one_of(0, UNSUPPORTED_VERBS) {
+            // These mean nothing without their next word.
+            self.take_one_of(&["ANALYZE", "COMMENT ON", "EXECUTE", "LOAD"]);
             return Err(self.unsupported());
         }
         let Parsed { mut query, sources } = self.whole_query()?;

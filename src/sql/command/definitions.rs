@@ -31,7 +31,10 @@ pub(super) async fn create(cursor: &mut Cursor<'_>, context: &Context<'_>) -> Re
         None if if_exists == IfExists::Fail && cursor.take_one_of(DATABASE).is_some() => {
             Ok(create_database(cursor)?.into())
         }
-        None => Err(cursor.unsupported()),
+        None => {
+            cursor.take_one_of(&["GLOBAL TEMPORARY", "GLOBAL TEMP", "TEMPORARY", "TEMP", "MATERIALIZED"]);
+            Err(cursor.unsupported())
+        }
     }
 }
 

@@ -55,8 +55,8 @@ impl Insert {
         let (table, partition) = (cursor.table_name()?, cursor.partition_clause()?);
         let if_not_exists = overwrites && !partition.is_empty() && cursor.take("IF NOT EXISTS");
         let is_by_name = cursor.take("BY NAME");
-        let columns =
-            if is_by_name || cursor.sees_query(0) { Vec::new() } else { cursor.optional_list(Cursor::identifier)? };
+        let starts_query = cursor.sees_query(0) || cursor.sees("(") && cursor.sees_query(1);
+        let columns = if is_by_name || starts_query { Vec::new() } else { cursor.optional_list(Cursor::identifier)? };
         if cursor.sees("REPLACE") {
             return Err(cursor.lacking("INSERT with REPLACE"));
         }

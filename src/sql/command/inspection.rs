@@ -77,7 +77,7 @@ pub(super) async fn describe(cursor: &mut Cursor<'_>, context: &Context<'_>) -> 
     if cursor.is_at_end() {
         return Ok(Describe::Table { name, extended, partition });
     }
-    Ok(Describe::Column { table: name, column: cursor.identifier()? })
+    Ok(Describe::Column { table: name, column: cursor.column_name()? })
 }
 
 pub(super) async fn explain(cursor: &mut Cursor<'_>, context: &Context<'_>) -> Result<Command> {

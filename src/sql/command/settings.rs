@@ -46,7 +46,7 @@ fn split_key(text: &str) -> (&str, &str) {
 fn in_words(mut cursor: Cursor<'_>) -> Result<Command> {
     cursor.expect("SET")?;
     let command = if cursor.take("TIME ZONE") {
-        Command::Set { key: TIME_ZONE.into(), value: cursor.string()? }
+        Command::Set { key: TIME_ZONE.into(), value: cursor.take_string().ok_or_else(|| cursor.unsupported())? }
     } else if cursor.take("CATALOG") {
         check_catalog(&cursor.take_string().map_or_else(|| cursor.identifier(), Ok)?)?;
         Command::Nothing(None)

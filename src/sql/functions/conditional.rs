@@ -104,6 +104,6 @@ fn extreme(call: Call, run: Run) -> Result<Typed> {
 }
 
 fn failure(message: Typed) -> Typed {
-    let kernel = Kernel::new("raise_error", Null, |batch| bail!(InvalidValue, "{}", batch.strings(0).at(0)));
+    let kernel = Kernel::new("raise_error", Null, |batch| bail!(Raised, "{}", batch.strings(0).at(0)));
     Typed::apply(kernel.rejecting_values(), [message])
 }

@@ -135,7 +135,7 @@ pub fn maps(
             if members.find(span(&offsets, row), key) != Some(key) {
                 let mut text = Vec::new();
                 TextColumn::new(&keys, "+00:00".parse()?)?.write(&mut text, key);
-                bail!(InvalidValue, "A map cannot have the key {} twice.", String::from_utf8_lossy(&text));
+                bail!(DuplicateKey, "A map cannot have the key {} twice.", String::from_utf8_lossy(&text));
             }
         }
     }
@@ -236,7 +236,7 @@ pub fn element<const FIRST: i64>(batch: &Batch) -> Result<ArrayRef> {
             None => batch.reject(|| {
                 let lenient = if FIRST == 1 { "try_element_at" } else { "get" };
                 let fact = format!("The index {index} is outside an array of {length} elements.");
-                ErrorKind::InvalidValue.error(format!("{fact} {lenient} gives NULL instead."))
+                ErrorKind::InvalidIndex.error(format!("{fact} {lenient} gives NULL instead."))
             }),
             found => Ok(found),
         }

@@ -170,6 +170,8 @@ pub fn seen_from_inside(column: &PlanColumn, data_type: &DataType) -> Expr {
 /// Offers the nearest of `known`, if one is near.
 pub fn with_suggestion(error: Error, name: &str, known: impl Iterator<Item = String>) -> Error {
     let name: String = name.to_lowercase().chars().take(200).collect();
+    // Jaro-Winkler alone takes `int` for `input_file_name`.
+    let known = known.filter(|candidate| strsim::normalized_levenshtein(&name, &candidate.to_lowercase()) > 0.25);
     let scored = known.map(|candidate| (strsim::jaro_winkler(&name, &candidate.to_lowercase()), candidate));
     let nearest = scored.filter(|(score, _)| *score > 0.75).max_by(|left, right| left.0.total_cmp(&right.0));
     nearest.into_iter().fold(error, |error, (_, candidate)| error.and(format!("Did you mean {candidate}?")))

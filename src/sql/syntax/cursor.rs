@@ -142,6 +142,14 @@ impl<'a> Cursor<'a> {
         self.take_as(|token| if let Token::Text(value) = token { Some(value.clone()) } else { None })
     }
 
+    /// `'key' 'value'`, as an item of a list.
+    pub fn take_string_pair(&mut self) -> Option<(String, String)> {
+        let seam = self.lexemes.get(self.next)?.seam.filter(|_| self.sees_one_of(1, &[",", ")"]))?;
+        let mut key = self.take_string()?;
+        let value = key.split_off(seam);
+        Some((key, value))
+    }
+
     pub fn string(&mut self) -> Result<String> {
         self.take_string().ok_or_else(|| self.expected("a string in quotes"))
     }
@@ -232,7 +240,7 @@ fn expand_identifiers(lexemes: Vec<Lexeme>) -> Result<Vec<Lexeme>> {
         };
         expanded.truncate(start);
         let tokens = parts.into_iter().flat_map(|part| [Token::Symbol("."), Token::QuotedName(part.text)]);
-        expanded.extend(tokens.skip(1).map(|token| Lexeme { token, place, offset }));
+        expanded.extend(tokens.skip(1).map(|token| Lexeme { token, place, offset, seam: None }));
     }
     Ok(expanded)
 }

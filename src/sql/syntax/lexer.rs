@@ -40,6 +40,8 @@ pub struct Lexeme<'a> {
     pub place: Place,
     /// In bytes, from the start of the text.
     pub offset: usize,
+    /// Strings in a row are one token. This is where the first of them ends in it.
+    pub seam: Option<usize>,
 }
 
 pub fn tokenize(text: &str) -> Result<Vec<Lexeme<'_>>> {
@@ -48,8 +50,11 @@ pub fn tokenize(text: &str) -> Result<Vec<Lexeme<'_>>> {
     while let Some(first) = lexer.skip_blanks()? {
         let (place, offset) = (lexer.at, text.len() - lexer.rest.len());
         match (lexemes.last_mut(), lexer.token(first)?) {
-            (Some(Lexeme { token: Token::Text(head), .. }), Token::Text(tail)) => head.push_str(&tail),
-            (_, token) => lexemes.push(Lexeme { token, place, offset }),
+            (Some(Lexeme { token: Token::Text(head), seam, .. }), Token::Text(tail)) => {
+                seam.get_or_insert(head.len());
+                head.push_str(&tail);
+            }
+            (_, token) => lexemes.push(Lexeme { token, place, offset, seam: None }),
         }
         limits::TOKENS.check(lexemes.len())?;
     }

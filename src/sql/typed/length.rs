@@ -19,10 +19,7 @@ pub fn stored(value: Typed, length: Length, column: &str) -> Typed {
             let (kept, rest) = text.split_at(text.char_indices().nth(most).map_or(text.len(), |(at, _)| at));
             if rest.bytes().any(|byte| byte != b' ') {
                 let (count, column) = (text.chars().count(), batch.strings(2).at(0));
-                bail!(
-                    InvalidValue,
-                    "A value of {count} characters does not fit the column {column}, which holds {most}."
-                );
+                bail!(TooLong, "A value of {count} characters does not fit the column {column}, which holds {most}.");
             }
             out.push_str(kept);
             Ok(())

@@ -127,6 +127,7 @@ impl DatePattern {
                         'Y' | 'w' | 'W' | 'u' | 'e' | 'c' => {
                             invalid(&format!("has {run:.9}, which counts by weeks. Use y for the year, or extract"))
                         }
+                        'v' => invalid(&format!("has {run:.9}, which is not supported. Use VV or z for the zone")),
                         _ => invalid(&format!("has {run:.9}, which has no meaning. Put plain text in single quotes")),
                     })?;
                     reserve_digits(&mut items, &item);

@@ -166,7 +166,7 @@ pub fn str_to_map(batch: &Batch) -> Result<ArrayRef> {
         })?;
         row_keys.sort_unstable();
         if let Some(pair) = row_keys.windows(2).find(|pair| pair[0] == pair[1]) {
-            bail!(InvalidValue, "str_to_map found the key {} twice, which a map cannot have.", shown(pair[0]));
+            bail!(DuplicateKey, "str_to_map found the key {} twice, which a map cannot have.", shown(pair[0]));
         }
         Ok(Some(keys.count()))
     })?;

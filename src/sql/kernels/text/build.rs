@@ -145,6 +145,6 @@ pub fn elt_index(batch: &Batch) -> Result<ArrayRef> {
     batch.try_primitives::<Int32Type>(|row| match indices.at(row) {
         index if (1..=count).contains(&index) => Ok(Some(index)),
         index => batch
-            .reject(|| ErrorKind::InvalidValue.error(format!("elt needs an index from 1 to {count}, not {index}."))),
+            .reject(|| ErrorKind::InvalidIndex.error(format!("elt needs an index from 1 to {count}, not {index}."))),
     })
 }
