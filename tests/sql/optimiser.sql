@@ -118,3 +118,16 @@ SELECT u.k, count(*) AS n FROM range(100000) t LEFT JOIN (SELECT id, 'x' AS k FR
 --: ["k string", "n bigint"]
 --> ["x", 50000]
 --> [null, 50000]
+-- Two IN lists over one value, with items that vary
+SELECT a FROM VALUES (1, 1, 1), (2, 2, 5), (3, NULL, 3), (4, 0, 0) t(a, b, c) WHERE a + 0 IN (b, 7, 8, 9) AND a + 0 IN (c, 10, 11, 12) ORDER BY a;
+--: ["a int"]
+--> [1]
+SELECT a, abs(a) IN (a, 1) AND abs(a) NOT IN (b, c), abs(a) NOT IN (b, 7) OR abs(a) NOT IN (c, 8) FROM VALUES (1, 1, 1), (2, 2, 5), (3, NULL, 4), (4, 0, 0) t(a, b, c) ORDER BY a;
+--: ["a int", "((abs(a) IN (a, 1)) AND (NOT (abs(a) IN (b, c)))) boolean", "((NOT (abs(a) IN (b, 7))) OR (NOT (abs(a) IN (c, 8)))) boolean"]
+--> [1, false, false]
+--> [2, false, true]
+--> [3, null, true]
+--> [4, true, true]
+SELECT a FROM VALUES (1), (2) t(a) WHERE abs(a) IN ((SELECT max(id) FROM range(2)), 5) AND abs(a) IN (1, 6);
+--: ["a int"]
+--> [1]

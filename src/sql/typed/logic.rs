@@ -120,14 +120,22 @@ impl Rules {
             return Ok(Typed::boolean(balance(Operator::Or, tests.collect::<Result<_>>()?)));
         }
         let mut list = expressions(list.into_iter().map(Typed::with_one_zero).collect::<Result<_>>()?);
-        // The optimiser merges lists as if they were sets, which is wrong for a NULL in one.
+        // The optimiser merges lists as if they were sets, which is wrong for a NULL in one, and for items that vary.
         let (value, length) = (list.remove(0), list.len());
         list.retain(|item| !item.as_literal().is_some_and(ScalarValue::is_null));
-        let unknown = lit(ScalarValue::Boolean(None));
-        Ok(Typed::boolean(match list.len() {
+        let (unknown, kept) = (lit(ScalarValue::Boolean(None)), list.len());
+        let varies = |node: &Expr| {
+            matches!(node, Expr::Column(_) | Expr::OuterReferenceColumn(..) | Expr::ScalarSubquery(_))
+                || node.is_volatile_node()
+        };
+        let test = match list.iter().any(|item| contains(item, varies)) {
+            true => opaque(value.in_list(list, false)),
+            false => value.in_list(list, false),
+        };
+        Ok(Typed::boolean(match kept {
             0 => unknown,
-            kept if kept < length => value.in_list(list, false).or(unknown),
-            _ => value.in_list(list, false),
+            _ if kept < length => test.or(unknown),
+            _ => test,
         }))
     }
 
