@@ -73,7 +73,7 @@ fn a_failed_or_canceled_write_leaves_nothing() {
         eventually(|| (server.files("home/warehouse") == files && server.staging_folders().is_empty()).then_some(()));
     }
     assert_eq!(client.query("SHOW TABLES LIKE 't|u'"), json!([["t"]]));
-    assert!(!server.path("home/warehouse/u").exists());
+    eventually(|| (!server.path("home/warehouse/u").exists()).then_some(()));
 }
 
 #[test]
