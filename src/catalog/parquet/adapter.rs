@@ -12,11 +12,11 @@ use datafusion::common::ScalarValue;
 use datafusion::common::format::DEFAULT_CAST_OPTIONS;
 use datafusion::common::tree_node::{Transformed, TransformedResult, TreeNode};
 use datafusion::error::Result;
-use datafusion::logical_expr::{ColumnarValue, Volatility, create_udf};
+use datafusion::physical_expr::PhysicalExpr;
 use datafusion::physical_expr::expressions::{Column, lit};
-use datafusion::physical_expr::{PhysicalExpr, ScalarFunctionExpr};
 use datafusion::physical_expr_adapter::{DefaultPhysicalExprAdapter, PhysicalExprAdapter, PhysicalExprAdapterFactory};
 
+use super::conversion::converted;
 use super::nans::with_one_nan;
 use super::types::find_column;
 use crate::catalog::columns;
@@ -84,10 +84,7 @@ fn needs_conforming(found: &Field, wanted: &Field) -> bool {
 
 fn conforming(column: Arc<Column>, found: &Field, wanted: &FieldRef) -> Arc<dyn PhysicalExpr> {
     let data_type = wanted.data_type().clone();
-    let convert = move |arguments: &[ColumnarValue]| Ok(conform(&arguments[0].to_array(1)?, &data_type)?.into());
-    let (from, to) = (vec![found.data_type().clone()], wanted.data_type().clone());
-    let function = Arc::new(create_udf("conform", from, to, Volatility::Immutable, Arc::new(convert)));
-    Arc::new(ScalarFunctionExpr::new("conform", function, vec![column], wanted.clone(), Arc::default()))
+    converted("conform", column, found.data_type(), wanted, move |array| conform(&array, &data_type))
 }
 
 /// A cast that matches struct fields without regard to case, at any depth.

@@ -1,6 +1,7 @@
 //! Parquet tables. DataFusion decodes and prunes; this module gives it Spark's types, names without case, and statistics.
 
 mod adapter;
+mod conversion;
 mod footers;
 mod nans;
 mod spark;

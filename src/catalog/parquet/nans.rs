@@ -8,9 +8,11 @@ use datafusion::arrow::datatypes::{DataType, Float32Type, Float64Type, Schema};
 use datafusion::common::ScalarValue;
 use datafusion::common::tree_node::{Transformed, TransformedResult, TreeNode, TreeNodeRecursion};
 use datafusion::error::Result;
-use datafusion::logical_expr::{ColumnarValue, Operator, Volatility, create_udf};
+use datafusion::logical_expr::Operator;
+use datafusion::physical_expr::PhysicalExpr;
 use datafusion::physical_expr::expressions::{BinaryExpr, Column, InListExpr, IsNotNullExpr, IsNullExpr, Literal, lit};
-use datafusion::physical_expr::{PhysicalExpr, ScalarFunctionExpr};
+
+use super::conversion::converted;
 
 type Expression = Arc<dyn PhysicalExpr>;
 
@@ -22,17 +24,7 @@ pub fn with_one_nan(expression: Expression, table: &Schema) -> Result<Expression
     };
     let rewrite = |expression: Expression| {
         let rewritten = if let Some(field) = float(&expression) {
-            let convert = |arguments: &[ColumnarValue]| Ok(one_nan(arguments[0].to_array(1)?).into());
-            let data_type = field.data_type().clone();
-            let function =
-                create_udf("one_nan", vec![data_type.clone()], data_type, Volatility::Immutable, Arc::new(convert));
-            Some(Arc::new(ScalarFunctionExpr::new(
-                "one_nan",
-                function.into(),
-                vec![expression.clone()],
-                field,
-                Arc::default(),
-            )) as _)
+            Some(converted("one_nan", expression.clone(), field.data_type(), &field, |array| Ok(one_nan(array))))
         } else if let Some(field) = expression.children().first().and_then(|child| float(child)) {
             on_any_nan(&expression, field.data_type())?
         } else {
