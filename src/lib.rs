@@ -8,10 +8,12 @@ pub mod cli;
 pub mod server;
 
 pub mod hs2;
+pub mod web;
 
 pub mod gateway;
 
 pub mod engine;
+pub mod history;
 
 pub mod sql;
 
@@ -21,6 +23,7 @@ pub mod oplog;
 pub mod progress;
 pub mod store;
 
+pub mod net;
 pub mod paths;
 pub mod settings;
 

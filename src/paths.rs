@@ -2,6 +2,7 @@
 //!
 //! Invariant: a refusal reads the same whether or not the path exists.
 
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -148,6 +149,11 @@ pub fn unreadable(path: &Path, cause: io::Error) -> Error {
         io::ErrorKind::NotFound => ErrorKind::PathNotFound.error(format!("Path does not exist: {}.", path.display())),
         _ => Error::io(format!("read {}", path.display()), cause),
     }
+}
+
+/// Makes the folder and its missing parents, for their owner alone.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
 
 fn real_folder(role: &str, folder: &Path) -> Result<PathBuf> {

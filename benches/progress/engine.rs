@@ -93,7 +93,7 @@ async fn record(data: PathBuf, queries: Vec<PathBuf>) -> Result<()> {
     let recording = Arc::new(Recording::default());
     let bench = Bench::new(&data, recording.clone()).await?;
     for path in queries {
-        let statement = OperationId::random();
+        let statement = OperationId::generate();
         bench.run(bench.plan(&path).await?, statement).await?;
         let events: Vec<_> =
             recording.0.lock().drain(..).filter(|(id, _)| *id == statement).map(|(_, event)| event).collect();
@@ -110,7 +110,7 @@ async fn overhead(data: PathBuf, queries: Vec<PathBuf>) -> Result<()> {
     oplog::install(LevelFilter::WARN);
     let listener = Arc::new(JobListener::default());
     let bench = Bench::new(&data, listener.clone()).await?;
-    let folder = LogFolder::open(bench.home.path().join("logs")).session(SessionId::random());
+    let folder = LogFolder::open(bench.home.path().join("logs")).0.session(SessionId::generate());
     let mut totals = [Duration::ZERO; 2];
     for path in queries {
         let mut times = [Vec::new(), Vec::new()];
@@ -118,9 +118,9 @@ async fn overhead(data: PathBuf, queries: Vec<PathBuf>) -> Result<()> {
         for is_watched in (0..2 * ROUNDS).map(|turn| (turn + 1) % 4 < 2) {
             let (plan, start) = (bench.plan(&path).await?, Instant::now());
             if is_watched {
-                let statement = OperationId::random();
-                let span =
-                    oplog::operation_span(&Arc::new(OperationLog::create(&folder, statement, LogLevel::Execution)));
+                let statement = OperationId::generate();
+                let log = OperationLog::create(&folder, statement, LogLevel::Execution, Default::default(), &());
+                let span = oplog::operation_span(&Arc::new(log));
                 let progress = listener.follow(statement, span.clone());
                 bench.run(plan, statement).instrument(span).await?;
                 progress.stop();

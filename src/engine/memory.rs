@@ -23,6 +23,15 @@ impl SharedMemory {
     pub fn new(limits: Limits) -> Self {
         Self { limits, reserved: AtomicUsize::new(0) }
     }
+
+    pub fn in_use(&self) -> MemoryUse {
+        MemoryUse { reserved: Bytes(self.reserved.load(Relaxed)), limit: self.limits.server_memory }
+    }
+}
+
+pub struct MemoryUse {
+    pub reserved: Bytes,
+    pub limit: Bytes,
 }
 
 #[derive(Debug)]

@@ -31,6 +31,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::trace;
 
 pub use self::job::Job;
+pub use self::memory::MemoryUse;
 use self::memory::{SharedMemory, StatementPool};
 use self::sampler::Sampler;
 use self::scan::TableNames;
@@ -81,6 +82,10 @@ impl Engine {
             events,
             sampler: Sampler::start()?,
         })
+    }
+
+    pub fn memory(&self) -> MemoryUse {
+        self.memory.in_use()
     }
 
     pub async fn plan(&self, logical: LogicalPlan, time_zone: TimeZone) -> Result<Plan> {

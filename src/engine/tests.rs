@@ -84,7 +84,7 @@ impl Fixture {
         };
         plan.physical.apply(find).unwrap();
         if is_watched {
-            let id = JobId { statement: OperationId::random(), number: 1 };
+            let id = JobId { statement: OperationId::generate(), number: 1 };
             let mut job = self.engine.start(plan, id, &CancellationToken::new()).unwrap();
             while job.next().await.unwrap().is_some() {}
         } else {

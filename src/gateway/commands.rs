@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use datafusion::arrow::array::RecordBatch;
 use datafusion::logical_expr::LogicalPlan;
-use uuid::Uuid;
 
 use super::answer::{self, cell};
 use super::execution::Prepared;
@@ -120,8 +119,7 @@ impl Reader<'_> {
     }
 
     fn kill(&self, id: &str) -> Result<()> {
-        let operation =
-            Uuid::try_parse(id).ok().and_then(|id| self.gateway.operations.get(&id.into()).map(|it| Arc::clone(&it)));
+        let operation = id.parse().ok().and_then(|id| self.gateway.find_operation(id).ok());
         let Some(operation) = operation.filter(|operation| !operation.state().has_ended()) else {
             bail!(InvalidValue, "No running statement has the id '{id}'. SHOW PROCESSLIST lists them.");
         };

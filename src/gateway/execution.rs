@@ -22,7 +22,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::ids::SessionId;
 use crate::progress::events::JobId;
 use crate::progress::phrases;
-use crate::settings::mask_statement;
 use crate::sql::command::Change;
 use crate::sql::{self, Statement};
 use crate::values::types::Length;
@@ -35,6 +34,8 @@ const QUICK_TO_PLAN_BYTES: usize = 2048;
 pub enum Wait {
     /// So the handle can say whether there are rows, and a missing table fails at once.
     UntilPlanned,
+    /// As long, but a statement that fails still gets its handle.
+    ForHandle,
     UntilFinished,
 }
 
@@ -63,17 +64,17 @@ impl Gateway {
         for (key, value) in &submission.overlay {
             Arc::make_mut(&mut context).settings.set(key, value)?;
         }
-        let (text, options) = (mask_statement(&submission.text).into_owned(), context.settings.options().clone());
-        let order = Order { text, options, own_timeout: submission.timeout, is_awaited: wait == Wait::UntilFinished };
-        let (gateway, owner) = (Arc::clone(self), Arc::clone(&session));
+        let (own_timeout, is_awaited) = (submission.timeout, wait == Wait::UntilFinished);
+        let order = Order { text: &submission.text, context: &context, own_timeout, is_awaited };
+        let (operation, gateway) = (Operation::new(self, &session, order), Arc::clone(self));
         let prepare = async move {
-            let mut prepare = pin!(gateway.prepare(&owner, &context, &submission.text));
+            let mut prepare = pin!(gateway.prepare(&session, &context, &submission.text));
             if submission.text.len() <= QUICK_TO_PLAN_BYTES {
                 return prepare.await;
             }
             poll_fn(|context| block_in_place(|| prepare.poll_unpin(context))).await
         };
-        self.submit(session, order, prepare, wait).await
+        self.submit(operation, prepare, wait).await
     }
 
     /// The operation has finished when this returns, because JDBC and Hue fetch without polling.
@@ -83,15 +84,11 @@ impl Gateway {
         call: CatalogCall,
     ) -> Result<Arc<Operation>> {
         let session = self.session(session)?;
-        let (gateway, owner, context) = (Arc::clone(self), Arc::clone(&session), session.context());
-        let order = Order {
-            text: call.to_string(),
-            options: context.settings.options().clone(),
-            own_timeout: None,
-            is_awaited: true,
-        };
-        let prepare = async move { Ok(Prepared::Done(Some(gateway.reader(&owner, &context).answer(call).await?))) };
-        self.submit(session, order, prepare, Wait::UntilFinished).await
+        let (gateway, context) = (Arc::clone(self), session.context());
+        let order = Order { text: &call.to_string(), context: &context, own_timeout: None, is_awaited: true };
+        let operation = Operation::new(self, &session, order);
+        let prepare = async move { Ok(Prepared::Done(Some(gateway.reader(&session, &context).answer(call).await?))) };
+        self.submit(operation, prepare, Wait::UntilFinished).await
     }
 
     async fn prepare(&self, session: &Session, context: &Context, text: &str) -> Result<Prepared> {
@@ -108,18 +105,16 @@ impl Gateway {
 
     pub(super) async fn submit(
         self: &Arc<Self>,
-        session: Arc<Session>,
-        order: Order,
+        operation: Operation,
         prepare: impl Future<Output = Result<Prepared>> + Send + 'static,
         wait: Wait,
     ) -> Result<Arc<Operation>> {
-        let buffer_size = self.settings().server.result_buffer_size;
-        let operation = Arc::new(Operation::new(session, order, buffer_size, &self.parts.listener));
+        let operation = Arc::new(operation);
         let mut unclaimed = Unclaimed { gateway: self, operation: Some(&operation) };
         // Registered first, so that a shutdown or a closing session either sees it or is seen by it.
         self.operations.insert(operation.handle().id, Arc::clone(&operation));
-        operation.session().adopt(operation.handle().id)?;
-        self.refuse_if_draining()?;
+        let accepted = operation.session().adopt(operation.handle().id).and_then(|()| self.refuse_if_draining());
+        accepted.inspect_err(|error| operation.end(Err(error.clone())))?;
 
         let task = Arc::clone(self).drive(Arc::clone(&operation), prepare).instrument(operation.span().clone());
         self.parts.query_runtime.spawn(task);
@@ -128,11 +123,11 @@ impl Gateway {
             tokio::spawn(time_out(Arc::clone(&operation), limit));
         }
         match wait {
-            Wait::UntilPlanned => operation.wait_until(|state| !matches!(state, State::Planning)).await,
+            Wait::UntilPlanned | Wait::ForHandle => operation.wait_until(|it| !matches!(it, State::Planning)).await,
             Wait::UntilFinished => operation.wait_until(|state| !state.is_working()).await,
         }
         if let State::Ended { outcome: Err(error), .. } = operation.state()
-            && (wait == Wait::UntilFinished || !operation.is_planned())
+            && (wait == Wait::UntilFinished || (wait == Wait::UntilPlanned && !operation.is_planned()))
         {
             return Err(error);
         }
@@ -194,6 +189,7 @@ impl Gateway {
     }
 
     pub(super) fn launch(&self, operation: &Operation, plan: Plan) -> Result<Job> {
+        operation.statement().start_job(plan.physical_text());
         self.parts.engine.start(plan, JobId { statement: operation.handle().id, number: 1 }, operation.ended())
     }
 

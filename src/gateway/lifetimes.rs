@@ -82,7 +82,7 @@ impl Gateway {
             }
             self.let_clients_leave().await;
         }
-        for session in self.sessions.iter().map(|session| Arc::clone(&session)).collect::<Vec<_>>() {
+        for session in self.all_sessions() {
             self.remove_session(&session, "the server's shutdown");
         }
     }

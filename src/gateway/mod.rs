@@ -10,6 +10,8 @@ mod create_statement;
 mod describe;
 mod execution;
 mod handle;
+mod hive_types;
+mod info;
 mod jdbc_types;
 mod lifetimes;
 mod operation;
@@ -33,17 +35,19 @@ use tokio::sync::Semaphore;
 pub use self::catalog_calls::CatalogCall;
 pub use self::execution::Wait;
 pub use self::handle::Handle;
+pub use self::hive_types::HiveType;
+pub use self::info::Info;
 pub use self::operation::{Operation, State};
 pub use self::pattern::Pattern;
 pub use self::results::{Orientation, first_rows};
 use self::session::Context;
 pub use self::session::{Client, Session};
 use crate::catalog::{Catalog, DEFAULT_DATABASE};
-use crate::engine::Engine;
-use crate::error::{Result, bail};
+use crate::engine::{Engine, MemoryUse};
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::history::Recorder;
 use crate::ids::{OperationId, SessionId};
 use crate::oplog::LogFolder;
-use crate::progress::JobListener;
 use crate::settings::Settings;
 
 const MAX_USER_BYTES: usize = 512;
@@ -53,8 +57,8 @@ pub struct Parts {
     pub settings: Settings,
     pub catalog: Catalog,
     pub engine: Engine,
-    /// The listener that `engine` posts to.
-    pub listener: Arc<JobListener>,
+    /// It follows the listener that `engine` posts to.
+    pub recorder: Arc<Recorder>,
     pub logs: LogFolder,
     /// Where statements are planned and run, away from the threads that answer clients.
     pub query_runtime: runtime::Handle,
@@ -72,9 +76,8 @@ pub struct Gateway {
 pub struct Login {
     pub user: String,
     pub client: Client,
-    pub catalog: Option<String>,
-    pub database: Option<String>,
-    pub settings: Vec<(String, String)>,
+    /// Settings, bare or after `set:`, and the keys `use:catalog`, `use:database` and `hive.server2.proxy.user`.
+    pub configuration: BTreeMap<String, String>,
 }
 
 #[derive(Default)]
@@ -100,35 +103,52 @@ impl Gateway {
         &self.parts.settings
     }
 
+    /// The host and port of its Thrift door.
+    pub fn address(&self) -> &str {
+        self.parts.recorder.gateway()
+    }
+
     pub async fn open_session(&self, login: Login) -> Result<Handle<SessionId>> {
         self.refuse_if_draining()?;
+        let Login { user, client, mut configuration } = login;
+        let [catalog, database, proxied] =
+            ["use:catalog", "use:database", "hive.server2.proxy.user"].map(|key| configuration.remove(key));
+        let user = proxied.filter(|user| !user.is_empty()).unwrap_or(user);
         // Other users see the name in their terminals.
-        if login.user.len() > MAX_USER_BYTES || login.user.contains(char::is_control) {
+        if user.len() > MAX_USER_BYTES || user.contains(char::is_control) {
             bail!(Unauthenticated, "A user's name has at most {MAX_USER_BYTES} bytes, and no control characters.");
         }
         let mut settings = self.settings().session.clone();
-        login.settings.iter().try_for_each(|(key, value)| settings.set(key, value))?;
-        login.catalog.as_deref().map_or(Ok(()), crate::sql::check_catalog)?;
-        let database = login.database.as_deref().filter(|name| !name.is_empty()).unwrap_or(DEFAULT_DATABASE);
+        configuration
+            .iter()
+            .try_for_each(|(key, value)| settings.set(key.strip_prefix("set:").unwrap_or(key), value))?;
+        catalog.as_deref().map_or(Ok(()), crate::sql::check_catalog)?;
+        let database = database.as_deref().filter(|name| !name.is_empty()).unwrap_or(DEFAULT_DATABASE);
         let database = self.parts.catalog.database(database).await?.name;
         let context = Context { database, settings, temporary_views: BTreeMap::new() };
-        let session = Session::new(login.user, login.client, context, &self.parts.logs);
+        let session = Session::new(user, client, context, &self.parts.logs);
         let handle = session.handle();
         self.sessions.insert(handle.id, Arc::new(session));
         Ok(handle)
     }
 
     pub fn session(&self, handle: Handle<SessionId>) -> Result<Arc<Session>> {
-        let Some(session) = self.sessions.get(&handle.id).filter(|session| session.handle().admits(handle)) else {
-            // Hue opens a new session when it reads "Invalid SessionHandle".
-            bail!(
-                InvalidSession,
-                "Invalid SessionHandle {}: it was closed, or was idle for too long. Reconnect.",
-                handle.id
-            );
-        };
-        session.touch();
-        Ok(Arc::clone(&session))
+        let session = self.sessions.get(&handle.id).filter(|session| session.handle().admits(handle));
+        session.map(|it| Arc::clone(&it)).inspect(|it| it.touch()).ok_or_else(|| no_session(handle.id))
+    }
+
+    /// For an onlooker, who has no handle, and whose look does not keep the session from going idle.
+    pub fn find_session(&self, id: SessionId) -> Result<Arc<Session>> {
+        self.sessions.get(&id).map(|session| Arc::clone(&session)).ok_or_else(|| no_session(id))
+    }
+
+    pub fn session_count(&self) -> usize {
+        self.sessions.len()
+    }
+
+    /// A copy, so that no lock of the map is held while they are looked at.
+    pub fn all_sessions(&self) -> Vec<Arc<Session>> {
+        self.sessions.iter().map(|entry| Arc::clone(&entry)).collect()
     }
 
     pub fn close_session(&self, handle: Handle<SessionId>) -> Result<()> {
@@ -136,12 +156,13 @@ impl Gateway {
     }
 
     pub fn operation(&self, handle: Handle<OperationId>) -> Result<Arc<Operation>> {
-        let Some(operation) = self.operations.get(&handle.id).filter(|operation| operation.handle().admits(handle))
-        else {
-            bail!(InvalidOperation, "Invalid OperationHandle {}: it was closed, or was idle for too long.", handle.id);
-        };
-        operation.touch();
-        Ok(Arc::clone(&operation))
+        let operation = self.operations.get(&handle.id).filter(|operation| operation.handle().admits(handle));
+        operation.map(|it| Arc::clone(&it)).inspect(|it| it.touch()).ok_or_else(|| no_operation(handle.id))
+    }
+
+    /// As [`Self::find_session`].
+    pub fn find_operation(&self, id: OperationId) -> Result<Arc<Operation>> {
+        self.operations.get(&id).map(|operation| Arc::clone(&operation)).ok_or_else(|| no_operation(id))
     }
 
     /// Does nothing if the handle is not an open operation's.
@@ -152,29 +173,47 @@ impl Gateway {
     }
 
     /// `by` completes "canceled by ...", for the statements that are still running.
-    fn remove_session(&self, session: &Session, by: &str) {
+    pub fn remove_session(&self, session: &Session, by: &str) {
         self.sessions.remove(&session.handle().id);
         for operation in session.close().iter().filter_map(|id| self.operations.remove(id)) {
-            operation.1.close(by);
+            operation.1.cancel(by);
         }
     }
 
-    fn remove_operation(&self, operation: &Operation, by: &str) {
+    pub fn remove_operation(&self, operation: &Operation, by: &str) {
         let id = operation.handle().id;
         self.operations.remove(&id);
         operation.session().release(id);
-        operation.close(by);
+        operation.cancel(by);
     }
 
-    /// A copy, so that no lock of the map is held while they are looked at.
-    fn all_operations(&self) -> Vec<Arc<Operation>> {
+    pub fn all_operations(&self) -> Vec<Arc<Operation>> {
         self.operations.iter().map(|entry| Arc::clone(&entry)).collect()
     }
 
+    /// The working memory that running statements hold.
+    pub fn memory(&self) -> MemoryUse {
+        self.parts.engine.memory()
+    }
+
+    pub fn is_draining(&self) -> bool {
+        self.draining.load(Ordering::SeqCst)
+    }
+
     fn refuse_if_draining(&self) -> Result<()> {
-        if self.draining.load(Ordering::SeqCst) {
+        if self.is_draining() {
             bail!(ShuttingDown, "The server is shutting down, and takes no new sessions or statements.");
         }
         Ok(())
     }
+}
+
+fn no_session(id: SessionId) -> Error {
+    // Hue opens a new session when it reads "Invalid SessionHandle".
+    ErrorKind::InvalidSession
+        .error(format!("Invalid SessionHandle {id}: it was closed, or was idle for too long. Reconnect."))
+}
+
+fn no_operation(id: OperationId) -> Error {
+    ErrorKind::InvalidOperation.error(format!("Invalid OperationHandle {id}: it was closed, or was idle for too long."))
 }

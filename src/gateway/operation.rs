@@ -1,6 +1,6 @@
 //! An operation: one statement's life, from its submission until its handle is closed.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -12,12 +12,14 @@ use tokio_util::sync::CancellationToken;
 use tracing::{Span, error, info, warn};
 
 use super::results::{Orientation, ResultBuffer};
-use super::{Client, Handle, Session};
+use super::session::Context;
+use super::{Client, Gateway, Handle, Session};
 use crate::error::{Error, ErrorKind, Result};
+use crate::history::{Beginning, LiveStatement, Phase, Recorder};
 use crate::ids::OperationId;
-use crate::oplog::{LogPosition, OperationLog, operation_span};
-use crate::progress::{JobListener, Snapshot, StatementProgress, phrases};
-use crate::settings::{Bytes, SessionOptions};
+use crate::oplog::LogPosition;
+use crate::progress::{Snapshot, phrases};
+use crate::settings::SessionOptions;
 
 /// States follow in this order, and any may be skipped.
 #[derive(Clone, Debug)]
@@ -48,10 +50,9 @@ impl State {
 }
 
 /// What an operation was asked to do.
-pub(super) struct Order {
-    /// With its secrets masked.
-    pub text: String,
-    pub options: SessionOptions,
+pub(super) struct Order<'a> {
+    pub text: &'a str,
+    pub context: &'a Context,
     /// The one that came with the request, which overrides the session's.
     pub own_timeout: Option<Duration>,
     /// Whether the call that submitted it lasts until it has finished.
@@ -61,17 +62,19 @@ pub(super) struct Order {
 pub struct Operation {
     handle: Handle<OperationId>,
     session: Arc<Session>,
-    order: Order,
-    started_at: SystemTime,
-    started: Instant,
+    options: SessionOptions,
+    own_timeout: Option<Duration>,
+    is_awaited: bool,
+    /// Its text, log and progress, which the monitor and the archive share.
+    statement: Arc<LiveStatement>,
+    recorder: Arc<Recorder>,
     /// Set once it is planned: the result's columns, if it has a result.
     columns: OnceLock<Option<SchemaRef>>,
     state: watch::Sender<State>,
     results: ResultBuffer,
-    log: Arc<OperationLog>,
     log_position: Mutex<LogPosition>,
-    span: Span,
-    progress: StatementProgress,
+    log_fetches: AtomicU64,
+    row_fetches: AtomicU64,
     final_frame_claimed: AtomicBool,
     /// Set, with the state locked, once it is too late to cancel.
     is_committing: AtomicBool,
@@ -82,29 +85,36 @@ pub struct Operation {
 }
 
 impl Operation {
-    pub(super) fn new(session: Arc<Session>, order: Order, buffer_size: Bytes, listener: &Arc<JobListener>) -> Self {
-        let (handle, started) = (Handle::new(OperationId::random()), Instant::now());
-        let log = Arc::new(OperationLog::create(session.log_folder(), handle.id, order.options.log_level));
-        let span = operation_span(&log);
-        span.in_scope(|| info!("Statement {} from {}:\n{}", handle.id, session.user(), order.text.trim()));
+    pub(super) fn new(gateway: &Gateway, session: &Arc<Session>, order: Order<'_>) -> Self {
+        let Order { text, context, own_timeout, is_awaited } = order;
+        let statement = gateway.parts.recorder.begin(&Beginning {
+            sql: text,
+            user: session.user(),
+            session: session.handle().id,
+            client: session.client().name(),
+            database: &context.database,
+            settings: &context.settings,
+            log_folder: session.log_folder(),
+        });
         Self {
-            handle,
-            session,
-            order,
-            started_at: SystemTime::now(),
-            started,
+            handle: Handle::new(statement.id()),
+            session: Arc::clone(session),
+            options: context.settings.options().clone(),
+            own_timeout,
+            is_awaited,
+            statement,
+            recorder: Arc::clone(&gateway.parts.recorder),
             columns: OnceLock::new(),
             state: watch::Sender::new(State::Planning),
-            results: ResultBuffer::new(buffer_size),
-            log,
+            results: ResultBuffer::new(gateway.settings().server.result_buffer_size),
             log_position: Mutex::default(),
-            progress: listener.follow(handle.id, span.clone()),
-            span,
+            log_fetches: AtomicU64::new(0),
+            row_fetches: AtomicU64::new(0),
             final_frame_claimed: AtomicBool::new(false),
             is_committing: AtomicBool::new(false),
             rows_written: OnceLock::new(),
             ended: CancellationToken::new(),
-            last_active: Mutex::new(started),
+            last_active: Mutex::new(Instant::now()),
         }
     }
 
@@ -117,15 +127,24 @@ impl Operation {
     }
 
     pub fn options(&self) -> &SessionOptions {
-        &self.order.options
+        &self.options
     }
 
     pub fn own_timeout(&self) -> Option<Duration> {
-        self.order.own_timeout
+        self.own_timeout
     }
 
-    pub fn started_at(&self) -> SystemTime {
-        self.started_at
+    pub fn is_awaited(&self) -> bool {
+        self.is_awaited
+    }
+
+    pub fn statement(&self) -> &LiveStatement {
+        &self.statement
+    }
+
+    /// How often its log and its rows have been fetched.
+    pub fn fetches(&self) -> (u64, u64) {
+        (self.log_fetches.load(Ordering::Relaxed), self.row_fetches.load(Ordering::Relaxed))
     }
 
     pub fn state(&self) -> State {
@@ -133,7 +152,7 @@ impl Operation {
     }
 
     pub fn progress(&self) -> Snapshot {
-        self.progress.snapshot()
+        self.statement.progress().snapshot()
     }
 
     fn has_rows(&self) -> bool {
@@ -143,7 +162,7 @@ impl Operation {
     /// PyHive, which waits for each statement, fails a fetch without one, so it gets Spark's empty result.
     /// JDBC and impyla poll, and need to hear that there is none for update counts and `executemany`.
     pub fn has_result_set(&self) -> bool {
-        self.has_rows() || self.order.is_awaited
+        self.has_rows() || self.is_awaited
     }
 
     /// A statement without rows has Spark's one column `Result`, because clients crash on none.
@@ -155,7 +174,7 @@ impl Operation {
     /// dbt opens a statement with a comment such as `/* {"app": "dbt", ...} */`, unless it loads a seed or the project
     /// has a comment of its own.
     pub fn is_from_dbt(&self) -> bool {
-        let comment = self.text().trim_start().strip_prefix("/*").and_then(|rest| rest.split_once("*/"));
+        let comment = self.statement.sql().trim_start().strip_prefix("/*").and_then(|rest| rest.split_once("*/"));
         self.client().opened_as_dbt
             || comment
                 .is_some_and(|(comment, _)| comment.contains(r#""app": "dbt""#) || comment.contains(r#""app":"dbt""#))
@@ -173,7 +192,7 @@ impl Operation {
             tokio::select! {
                 biased;
                 () = self.wait_until(|state| !state.is_working()) => {}
-                () = self.progress.next_point(), if or_progress => {}
+                () = self.statement.progress().next_point(), if or_progress => {}
                 () = tokio::time::sleep(at_most) => {}
             }
         }
@@ -188,6 +207,7 @@ impl Operation {
         max_rows: usize,
         deliver: impl FnOnce(&[RecordBatch]) -> Result<usize>,
     ) -> Result<()> {
+        self.row_fetches.fetch_add(1, Ordering::Relaxed);
         self.wait_until(|state| !state.is_working()).await;
         let fetched = self.results.fetch(orientation, max_rows, deliver).await;
         self.touch();
@@ -196,11 +216,12 @@ impl Operation {
 
     /// The lines that this operation's client has not read yet. It never waits for more.
     pub fn fetch_log(&self, orientation: Orientation, max_lines: usize) -> Vec<String> {
+        self.log_fetches.fetch_add(1, Ordering::Relaxed);
         let mut position = self.log_position.lock();
         if orientation == Orientation::First {
             *position = LogPosition::default();
         }
-        self.log.read(&mut position, max_lines)
+        self.statement.log().read(&mut position, max_lines)
     }
 
     /// `by` completes "canceled by ...". It does nothing to an operation that has ended or is committing.
@@ -210,20 +231,16 @@ impl Operation {
         }
     }
 
-    pub(super) fn session(&self) -> &Arc<Session> {
+    pub fn session(&self) -> &Arc<Session> {
         &self.session
     }
 
-    pub(super) fn text(&self) -> &str {
-        &self.order.text
-    }
-
     pub(super) fn span(&self) -> &Span {
-        &self.span
+        self.statement.span()
     }
 
     pub(super) fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.statement.elapsed()
     }
 
     pub(super) fn ended(&self) -> &CancellationToken {
@@ -254,6 +271,12 @@ impl Operation {
             if state.has_ended() {
                 return false;
             }
+            self.statement.enter(match next {
+                State::Planning => Phase::Planning,
+                State::Queued => Phase::Queued,
+                State::Streaming { .. } => Phase::Streaming,
+                State::Running | State::Ended { .. } => Phase::Running,
+            });
             *state = next;
             is_news
         });
@@ -296,9 +319,10 @@ impl Operation {
             if state.has_ended() || is_too_late() {
                 return false;
             }
-            self.progress.stop();
-            self.span.in_scope(|| self.log_outcome(outcome.as_ref().err()));
-            self.log.seal();
+            self.statement.progress().stop();
+            self.span().in_scope(|| self.log_outcome(outcome.as_ref().err()));
+            let rows = self.rows_written().or((outcome.is_ok() && self.has_rows()).then(|| self.results.rows()));
+            self.recorder.end(&self.statement, rows, outcome.as_ref().err());
             self.results.end(outcome.clone());
             *state = State::Ended { at: SystemTime::now(), outcome };
             true
@@ -328,12 +352,7 @@ impl Operation {
         }
     }
 
-    pub(super) fn close(&self, by: &str) {
-        self.cancel(by);
-        self.log.close();
-    }
-
-    pub(super) fn touch(&self) {
+    pub fn touch(&self) {
         *self.last_active.lock() = Instant::now();
         self.session.touch();
     }

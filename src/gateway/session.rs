@@ -1,8 +1,10 @@
 //! A session: who it is, and what its statements have set for those that follow.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Instant;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Instant, SystemTime};
 
 use parking_lot::Mutex;
 
@@ -19,6 +21,19 @@ pub struct Client {
     pub protocol_version: i32,
     pub is_jdbc: bool,
     pub opened_as_dbt: bool,
+    pub is_rest: bool,
+    pub address: Option<IpAddr>,
+}
+
+impl Client {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self { is_rest: true, .. } => "REST",
+            Self { is_jdbc: true, .. } => "JDBC",
+            Self { opened_as_dbt: true, .. } => "dbt",
+            _ => "Thrift",
+        }
+    }
 }
 
 /// What a statement is read against. It keeps the one that it started with, whatever others change meanwhile.
@@ -39,12 +54,14 @@ pub struct Session {
     log_folder: Arc<SessionFolder>,
     /// `None` once the session is closed.
     operations: Mutex<Option<HashSet<OperationId>>>,
+    total_operations: AtomicU64,
+    opened_at: SystemTime,
     last_active: Mutex<Instant>,
 }
 
 impl Session {
     pub(super) fn new(user: String, client: Client, context: Context, logs: &LogFolder) -> Self {
-        let (handle, context) = (Handle::new(SessionId::random()), Arc::new(context));
+        let (handle, context) = (Handle::new(SessionId::generate()), Arc::new(context));
         Self {
             handle,
             user,
@@ -53,6 +70,8 @@ impl Session {
             context: Mutex::new(context),
             log_folder: logs.session(handle.id),
             operations: Mutex::new(Some(HashSet::new())),
+            total_operations: AtomicU64::new(0),
+            opened_at: SystemTime::now(),
             last_active: Mutex::new(Instant::now()),
         }
     }
@@ -67,6 +86,20 @@ impl Session {
 
     pub fn client(&self) -> Client {
         self.client
+    }
+
+    pub fn opened_at(&self) -> SystemTime {
+        self.opened_at
+    }
+
+    /// With the closed ones.
+    pub fn total_operations(&self) -> u64 {
+        self.total_operations.load(Ordering::Relaxed)
+    }
+
+    /// Without their secrets.
+    pub fn shown_settings(&self) -> BTreeMap<String, String> {
+        self.context().settings.shown()
     }
 
     pub(super) fn context(&self) -> Arc<Context> {
@@ -91,6 +124,7 @@ impl Session {
             bail!(InvalidSession, "Invalid SessionHandle {}: it was closed. Reconnect.", self.handle.id);
         };
         operations.insert(operation);
+        self.total_operations.fetch_add(1, Ordering::Relaxed);
         Ok(())
     }
 
@@ -107,7 +141,7 @@ impl Session {
         *self.last_active.lock() = Instant::now();
     }
 
-    pub(super) fn last_active(&self) -> Instant {
+    pub fn last_active(&self) -> Instant {
         *self.last_active.lock()
     }
 }

@@ -70,7 +70,7 @@ impl Reader<'_> {
             }
             Show::ProcessList => {
                 let mut running: Vec<_> = self.gateway.unended().collect();
-                running.sort_by_key(|operation| operation.started_at());
+                running.sort_by_key(|operation| operation.handle().id);
                 let header = "id, user, state, percent:int, elapsed_seconds:double, remaining_seconds:double, tasks, \
                               progress, statement";
                 answer::table(header, running.iter().map(|operation| process(operation)))
@@ -138,7 +138,7 @@ fn process(operation: &Operation) -> Vec<Cell> {
         snapshot.remaining.map(seconds),
         cell(snapshot.tasks()),
         cell(phrases::reading(&snapshot)),
-        cell(one_line(operation.text())),
+        cell(one_line(operation.statement().sql())),
     ]
 }
 

@@ -9,8 +9,9 @@ use super::execution::Prepared;
 use super::operation::Order;
 use super::*;
 use crate::engine::Limits;
-use crate::error::ErrorKind;
+use crate::history::{Archive, Retention};
 use crate::paths::Paths;
+use crate::progress::JobListener;
 use crate::settings::Bytes;
 use crate::sql::Statement;
 use crate::store::Store;
@@ -18,6 +19,7 @@ use crate::store::Store;
 async fn gateway(home: &tempfile::TempDir) -> (Arc<Gateway>, Handle<SessionId>) {
     crate::oplog::install(tracing::level_filters::LevelFilter::OFF);
     let (home, listener, memory) = (home.path(), Arc::new(JobListener::default()), Bytes(1 << 30));
+    let archive = Archive::open(home.join("archive"), Retention { max_age: None, max_size: memory }).unwrap();
     let gateway = Arc::new(Gateway::new(Parts {
         settings: Settings::default(),
         catalog: Catalog::open(Store::open(home).await.unwrap(), Arc::new(Paths::new(home, &[], &[]).unwrap()))
@@ -29,12 +31,11 @@ async fn gateway(home: &tempfile::TempDir) -> (Arc<Gateway>, Handle<SessionId>) 
             listener.clone(),
         )
         .unwrap(),
-        listener,
-        logs: LogFolder::open(home.join("logs")),
+        recorder: Recorder::start(archive, listener, String::new(), String::new()).unwrap(),
+        logs: LogFolder::open(home.join("logs")).0,
         query_runtime: runtime::Handle::current(),
     }));
-    let login =
-        Login { user: "ana".into(), client: Client::default(), catalog: None, database: None, settings: vec![] };
+    let login = Login { user: "ana".into(), client: Client::default(), configuration: BTreeMap::new() };
     let session = gateway.open_session(login).await.unwrap();
     (gateway, session)
 }
@@ -64,14 +65,10 @@ async fn a_panic_in_a_task_fails_its_statement_and_no_other() {
     let plan =
         reader.plan(LogicalPlanBuilder::new(query.plan).project([call]).unwrap().build().unwrap()).await.unwrap();
 
-    let order = Order {
-        text: "faulty".into(),
-        options: context.settings.options().clone(),
-        own_timeout: None,
-        is_awaited: false,
-    };
+    let order = Order { text: "faulty", context: &context, own_timeout: None, is_awaited: false };
+    let operation = Operation::new(&gateway, &session, order);
     let prepared = async { Ok(Prepared::Query(plan, columns)) };
-    let operation = gateway.submit(session.clone(), order, prepared, Wait::UntilPlanned).await.unwrap();
+    let operation = gateway.submit(operation, prepared, Wait::UntilPlanned).await.unwrap();
     let error = operation.fetch_rows(Orientation::Next, 1, |_| Ok(0)).await.unwrap_err();
     assert_eq!(error.to_string(), "[INTERNAL_ERROR] This is a bug in Tailgate, which panicked: a bug");
     assert!(operation.fetch_log(Orientation::Next, 100).last().unwrap().ends_with(&error.to_string()));

@@ -2,16 +2,14 @@
 
 use std::convert::Infallible;
 use std::net::IpAddr;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Incoming;
 use hyper::header::{
     ALLOW, AUTHORIZATION, CONTENT_TYPE, HOST, HeaderName, HeaderValue, ORIGIN, X_CONTENT_TYPE_OPTIONS,
 };
-use hyper::http::uri::Authority;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
@@ -22,11 +20,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::dispatch;
 use super::framing::{MessageScan, too_large};
-use super::listener::HANDSHAKE_TIMEOUT;
 use super::rpc::Caller;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gateway::Gateway;
-use crate::settings;
+use crate::net::{HANDSHAKE_TIMEOUT, basic_user, is_our_host};
+use crate::settings::{self, ServerSettings};
 
 const THRIFT: &str = "application/x-thrift";
 /// Hive's default, PyHive's fixed one, and what impyla and Kyuubi's driver use unless told.
@@ -36,12 +34,12 @@ const DISCARDED_LIMITS: usize = 16;
 
 struct Refusal(StatusCode, &'static str);
 
-pub(super) async fn serve(stream: TcpStream, gateway: Arc<Gateway>) -> Result<()> {
+pub(super) async fn serve(stream: TcpStream, peer: IpAddr, gateway: Arc<Gateway>) -> Result<()> {
     // hyper drops a request's future when its client goes away, which stops a statement that it waits for.
     let first_request = CancellationToken::new();
     let service = service_fn(|request| async {
         first_request.cancel();
-        Ok::<_, Infallible>(match answer(request, Arc::clone(&gateway)).await {
+        Ok::<_, Infallible>(match answer(request, peer, Arc::clone(&gateway)).await {
             Ok(reply) => response(StatusCode::OK, THRIFT, reply),
             Err(Refusal(status, reason)) => response(status, "text/plain; charset=utf-8", format!("{reason}\n").into()),
         })
@@ -63,12 +61,12 @@ fn response(status: StatusCode, content_type: &'static str, body: Vec<u8>) -> Re
     response
 }
 
-async fn answer(request: Request<Incoming>, gateway: Arc<Gateway>) -> Result<Vec<u8>, Refusal> {
+async fn answer(request: Request<Incoming>, peer: IpAddr, gateway: Arc<Gateway>) -> Result<Vec<u8>, Refusal> {
     let limit = gateway.settings().server.max_message_size;
-    let checked = check(&request, &gateway.settings().server.allowed_hosts).and_then(|()| user(&request));
+    let checked = check(&request, &gateway.settings().server).and_then(|()| user(&request));
     // Even a refused request is read, or its client would see a reset connection in place of the reason.
     let (message, is_whole) = read_body(request.into_body(), limit).await?;
-    let mut caller = Caller::over_http(gateway, checked?);
+    let mut caller = Caller::over_http(gateway, peer, checked?);
     let mut reply = Vec::new();
     match if is_whole { MessageScan::new(limit).advance(&message) } else { Err(too_large(limit)) } {
         Ok(Some(length)) => dispatch::answer(&mut caller, &message[..length], &mut reply).await,
@@ -98,9 +96,9 @@ fn header(request: &Request<Incoming>, name: HeaderName) -> Option<&str> {
 
 /// Keeps web pages out: a browser names the page's origin, cannot post this content type without
 /// asking first, and under DNS rebinding sends the page's own host.
-fn check(request: &Request<Incoming>, allowed_hosts: &[String]) -> Result<(), Refusal> {
+fn check(request: &Request<Incoming>, settings: &ServerSettings) -> Result<(), Refusal> {
     let media_type = header(request, CONTENT_TYPE).and_then(|value| value.split(';').next());
-    let refusal = if !header(request, HOST).is_some_and(|host| is_our_host(host, allowed_hosts)) {
+    let refusal = if !header(request, HOST).is_some_and(|host| is_our_host(host, settings)) {
         Refusal(StatusCode::FORBIDDEN, "The Host header does not name this server. See tailgate.http.allowed.hosts.")
     } else if request.headers().contains_key(ORIGIN) {
         Refusal(StatusCode::FORBIDDEN, "Requests from web pages are refused.")
@@ -119,14 +117,6 @@ fn check(request: &Request<Incoming>, allowed_hosts: &[String]) -> Result<(), Re
     Err(refusal)
 }
 
-fn is_our_host(header: &str, allowed: &[String]) -> bool {
-    static MACHINE: LazyLock<Option<String>> = LazyLock::new(sysinfo::System::host_name);
-    let Ok(authority) = header.parse::<Authority>() else { return false };
-    let host = authority.host();
-    let mut names = allowed.iter().chain(MACHINE.iter()).map(String::as_str).chain(["localhost"]);
-    host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok() || names.any(|name| name.eq_ignore_ascii_case(host))
-}
-
 /// The user that `doAs` names, or else the credentials. impyla sends neither, and names one in `OpenSession`.
 fn user(request: &Request<Incoming>) -> Result<Option<String>, Refusal> {
     let login = header(request, AUTHORIZATION).map(|authorization| {
@@ -138,10 +128,4 @@ fn user(request: &Request<Incoming>) -> Result<Option<String>, Refusal> {
     let mut parameters = url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
     let proxied = parameters.find(|(name, _)| name.eq_ignore_ascii_case("doAs")).map(|(_, user)| user.into_owned());
     Ok(proxied.or(login.transpose()?))
-}
-
-fn basic_user(authorization: &str) -> Option<String> {
-    let (_, encoded) = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("Basic"))?;
-    let credentials = String::from_utf8(BASE64_STANDARD.decode(encoded.trim()).ok()?).ok()?;
-    credentials.split_once(':').map(|(user, _password)| user.to_owned())
 }

@@ -1,20 +1,21 @@
 //! What each RPC asks of the gateway, and what each client needs in the answer.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use super::handles::operation_handle;
 use super::row_set::RowSetWriter;
 use super::wire::*;
 use super::{progress_table, schema};
 use crate::error::{Error, ErrorKind, Result, bail};
-use crate::gateway::{CatalogCall, Client, Gateway, Handle, Login, Orientation, Pattern, State, Submission, Wait};
-use crate::ids::SessionId;
+use crate::gateway::{
+    CatalogCall, Client, Gateway, Handle, Info, Login, Orientation, Pattern, State, Submission, Wait,
+};
+use crate::ids::{SessionId, epoch_millis};
 
 const NEWEST_VERSION: TProtocolVersion = TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V11;
-const PRODUCT: &str = "Tailgate";
-const MAX_NAME_LENGTH: i64 = 128;
 
 /// JDBC's cancel and log fetches share the connection, and wait behind a held status poll.
 const POLL_HOLD: Duration = Duration::from_millis(100);
@@ -24,6 +25,7 @@ const DBT_POLL_HOLD: Duration = Duration::from_secs(5);
 /// One connection, or one HTTP request.
 pub(super) struct Caller {
     gateway: Arc<Gateway>,
+    address: IpAddr,
     /// Who the transport says it is.
     user: Option<String>,
     /// The sessions to close when the connection drops. `None` if they outlive it.
@@ -75,35 +77,26 @@ pub(super) fn status_of_unknown_operation(status: TStatus) -> TGetOperationStatu
     )
 }
 
-pub(super) fn epoch_millis(time: SystemTime) -> i64 {
-    time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64
-}
-
 impl Caller {
-    pub fn on_socket(gateway: Arc<Gateway>, user: Option<String>) -> Self {
+    pub fn on_socket(gateway: Arc<Gateway>, address: IpAddr, user: Option<String>) -> Self {
         let sessions = gateway.settings().server.close_session_on_disconnect.then(Vec::new);
-        Self { gateway, user, sessions }
+        Self { gateway, address, user, sessions }
     }
 
-    pub fn over_http(gateway: Arc<Gateway>, user: Option<String>) -> Self {
-        Self { gateway, user, sessions: None }
+    pub fn over_http(gateway: Arc<Gateway>, address: IpAddr, user: Option<String>) -> Self {
+        Self { gateway, address, user, sessions: None }
     }
 
     pub async fn open_session(&mut self, request: TOpenSessionReq) -> Result<TOpenSessionResp> {
         let version = agreed_version(&request);
-        let mut configuration = request.configuration.unwrap_or_default();
-        let database = configuration.remove("use:database");
-        let catalog = configuration.remove("use:catalog");
-        let users = [configuration.remove("hive.server2.proxy.user"), self.user.clone(), request.username];
+        let (configuration, users) = (request.configuration.unwrap_or_default(), [self.user.clone(), request.username]);
         let user = users.into_iter().flatten().find(|user| !user.is_empty()).unwrap_or_else(|| "anonymous".into());
         // dbt-spark connects through PyHive, and adds this to whatever its user has set.
         let opened_as_dbt = version == TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V6
             && configuration.get("spark.sql.ansi.enabled").is_some_and(|value| value == "false");
-        let settings =
-            configuration.into_iter().map(|(key, value)| (key.strip_prefix("set:").unwrap_or(&key).to_owned(), value));
-        let client = Client { protocol_version: version.0, is_jdbc: database.is_some(), opened_as_dbt };
-        let login = Login { user, client, catalog, database, settings: settings.collect() };
-        let session = self.gateway.open_session(login).await?;
+        let (is_jdbc, address) = (configuration.contains_key("use:database"), Some(self.address));
+        let client = Client { protocol_version: version.0, is_jdbc, opened_as_dbt, is_rest: false, address };
+        let session = self.gateway.open_session(Login { user, client, configuration }).await?;
         self.sessions.iter_mut().for_each(|sessions| sessions.push(session));
         // JDBC reads the map unchecked. It stays empty, since a fetch size here would override the user's.
         Ok(TOpenSessionResp::new(success(), version, Some(session.into()), BTreeMap::new()))
@@ -122,18 +115,9 @@ impl Caller {
 
     pub async fn info(&self, request: TGetInfoReq) -> Result<TGetInfoResp> {
         let session = self.gateway.session((&request.session_handle).into())?;
-        let text = |text: &str| TGetInfoValue::StringValue(text.to_owned());
-        let value = match request.info_type {
-            TGetInfoType::CLI_DBMS_NAME | TGetInfoType::CLI_SERVER_NAME => text(PRODUCT),
-            TGetInfoType::CLI_DBMS_VER => text(env!("CARGO_PKG_VERSION")),
-            TGetInfoType::CLI_ODBC_KEYWORDS => text(crate::sql::KEYWORDS),
-            TGetInfoType::CLI_USER_NAME => text(session.user()),
-            TGetInfoType::CLI_IDENTIFIER_QUOTE_CHAR => text("`"),
-            TGetInfoType::CLI_SEARCH_PATTERN_ESCAPE => text("\\"),
-            TGetInfoType::CLI_MAX_COLUMN_NAME_LEN
-            | TGetInfoType::CLI_MAX_SCHEMA_NAME_LEN
-            | TGetInfoType::CLI_MAX_TABLE_NAME_LEN => TGetInfoValue::LenValue(MAX_NAME_LENGTH),
-            TGetInfoType(other) => bail!(Unsupported, "GetInfo has no answer for the type {other}."),
+        let value = match session.info(request.info_type.0)?.1 {
+            Info::Text(text) => TGetInfoValue::StringValue(text.to_owned()),
+            Info::Length(length) => TGetInfoValue::LenValue(length),
         };
         Ok(TGetInfoResp::new(success(), value))
     }
@@ -182,8 +166,8 @@ impl Caller {
             error_code: error.map(hive_code),
             error_message: error.map(Error::to_string),
             task_status: None,
-            operation_started: Some(epoch_millis(operation.started_at())),
-            operation_completed: completed.map(epoch_millis),
+            operation_started: Some(operation.statement().create_time() as i64),
+            operation_completed: completed.map(|at| epoch_millis(at) as i64),
             has_result_set: Some(operation.has_result_set()),
             progress_update_response: wants_table.then(|| progress_table::frame(&operation, wire_state)).flatten(),
             num_modified_rows: operation.rows_written().map(|rows| rows as i64),

@@ -1,5 +1,7 @@
 //! The SASL negotiation that JDBC and PyHive open with, even when there is no authentication.
 
+use std::io::{self, Read};
+
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::error::{Error, Result, bail};
@@ -33,8 +35,25 @@ pub(super) async fn read_login(stream: &mut (impl AsyncRead + Unpin)) -> Result<
 }
 
 pub(super) fn refusal(error: &Error) -> Vec<u8> {
-    let text = error.to_string();
-    [&[BAD][..], &(text.len() as u32).to_be_bytes(), text.as_bytes()].concat()
+    message(BAD, &error.to_string())
+}
+
+/// A client's two messages.
+pub(super) fn login(user: &str, password: &str) -> Vec<u8> {
+    [message(START, "PLAIN"), message(COMPLETE, &format!("\0{user}\0{password}"))].concat()
+}
+
+/// Reads the server's answer to [`login`]. The inner error is its reason for refusing.
+pub(super) fn read_verdict(stream: &mut impl Read) -> io::Result<Result<(), String>> {
+    let mut header = [0; 5];
+    stream.read_exact(&mut header)?;
+    let [status @ (BAD..=COMPLETE), length @ ..] = header else { return Err(io::ErrorKind::InvalidData.into()) };
+    let reason = io::read_to_string(stream.take(u32::from_be_bytes(length).min(MAX_PAYLOAD).into()))?;
+    Ok(if status == COMPLETE { Ok(()) } else { Err(reason) })
+}
+
+fn message(status: u8, text: &str) -> Vec<u8> {
+    [&[status][..], &(text.len() as u32).to_be_bytes(), text.as_bytes()].concat()
 }
 
 async fn read_message(stream: &mut (impl AsyncRead + Unpin), expected: &[u8]) -> Result<Vec<u8>> {

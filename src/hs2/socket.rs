@@ -1,5 +1,6 @@
 //! The two binary transports: messages in SASL frames, or straight on the socket (NOSASL).
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,11 +10,11 @@ use tokio::net::TcpStream;
 use tokio::time::timeout;
 
 use super::framing::{MessageScan, too_large};
-use super::listener::HANDSHAKE_TIMEOUT;
 use super::rpc::Caller;
 use super::{dispatch, sasl};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gateway::Gateway;
+use crate::net::HANDSHAKE_TIMEOUT;
 use crate::settings::Bytes;
 
 const READ_BYTES: usize = 4096;
@@ -22,11 +23,11 @@ const FRAME_HEADER: usize = 4;
 /// connection, and the reset would discard our reason.
 const LINGER: Duration = Duration::from_secs(5);
 
-pub(super) async fn serve(stream: TcpStream, gateway: Arc<Gateway>, sasl: bool) -> Result<()> {
+pub(super) async fn serve(stream: TcpStream, peer: IpAddr, gateway: Arc<Gateway>, sasl: bool) -> Result<()> {
     let limit = gateway.settings().server.max_message_size;
     let mut socket = Socket { stream, limit, frames: None, received: BytesMut::new() };
     let user = if sasl { Some(socket.negotiate().await?) } else { None };
-    let mut caller = Caller::on_socket(gateway, user);
+    let mut caller = Caller::on_socket(gateway, peer, user);
     let mut patience = HANDSHAKE_TIMEOUT;
     loop {
         // Once it has made a call, a connection may be silent for as long as it likes.

@@ -1,4 +1,7 @@
 //! One operation's log: a file that only grows, by whole lines, and is read by position.
+//!
+//! The file opens with a line of JSON that says what the statement is, and closes with one that says how it ended.
+//! Readers see neither. They are for the restart after a crash, which finds nothing else of the statement.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -7,11 +10,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use serde::Serialize;
 use tracing::{Level, error};
 
 use super::{SessionFolder, line};
 use crate::ids::OperationId;
-use crate::settings::LogLevel;
+use crate::settings::{LogLevel, Secrets};
 
 /// The most that one read returns. It is far above the longest line, so every read makes progress.
 const READ_BYTES: u64 = 1 << 20;
@@ -26,12 +30,15 @@ pub struct LogPosition {
 pub struct OperationLog {
     id: OperationId,
     level: LogLevel,
+    secrets: Secrets,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
     file: Option<LogFile>,
+    /// Where the lines start, after the opening.
+    start: u64,
     /// The bytes of whole lines. What a failed write left beyond them is never read.
     length: u64,
     /// Once the file has failed: the line that tells its readers so.
@@ -64,16 +71,25 @@ impl Drop for LogFile {
 
 impl OperationLog {
     /// Never fails: a log that cannot be written says so to its reader and in the server's log.
-    pub fn create(folder: &Arc<SessionFolder>, id: OperationId, level: LogLevel) -> Self {
-        let mut state = State::default();
-        if level > LogLevel::None {
-            let path = folder.file_path(id);
-            match folder.create_file(&path) {
-                Ok(file) => state.file = Some(LogFile { open: Some(file), path, _folder: Arc::clone(folder) }),
-                Err(cause) => state.fail(id, &cause),
-            }
-        }
-        Self { id, level, state: Mutex::new(state) }
+    pub fn create(
+        folder: &Arc<SessionFolder>,
+        id: OperationId,
+        level: LogLevel,
+        secrets: Secrets,
+        opening: &impl Serialize,
+    ) -> Self {
+        let (path, opening) = (folder.file_path(id), json_line(opening));
+        let mut state = State { start: opening.len() as u64, ..State::default() };
+        let created = folder.create_file(&path).and_then(|file| {
+            let log = state.file.insert(LogFile { open: None, path, _folder: Arc::clone(folder) });
+            log.open.insert(file).write_all(&opening)
+        });
+        created.unwrap_or_else(|cause| state.fail(id, &cause));
+        Self { id, level, secrets, state: Mutex::new(state) }
+    }
+
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
     }
 
     pub(super) fn level(&self) -> LogLevel {
@@ -91,8 +107,13 @@ impl OperationLog {
     }
 
     /// Makes the last line so far the last line for good.
-    pub fn seal(&self) {
-        self.state.lock().file.iter_mut().for_each(|log| log.open = None);
+    pub fn seal(&self, closing: &impl Serialize) {
+        let mut state = self.state.lock();
+        if let Some(mut file) = state.file.as_mut().and_then(|log| log.open.take()).filter(|_| state.failure.is_none())
+        {
+            // Without it, a crash before the statement is archived makes it count as interrupted.
+            file.write_all(&json_line(closing)).ok();
+        }
     }
 
     /// Removes the file. Later writes are dropped, and later reads find nothing.
@@ -104,7 +125,8 @@ impl OperationLog {
     pub fn read(&self, position: &mut LogPosition, max_lines: usize) -> Vec<String> {
         let mut state = self.state.lock();
         let mut bytes = vec![0; state.length.saturating_sub(position.offset).min(READ_BYTES) as usize];
-        if let Some(Err(cause)) = state.file.as_ref().map(|log| log.read_at(&mut bytes, position.offset)) {
+        if let Some(Err(cause)) = state.file.as_ref().map(|log| log.read_at(&mut bytes, state.start + position.offset))
+        {
             bytes.clear();
             state.length = position.offset;
             state.fail(self.id, &cause);
@@ -123,6 +145,13 @@ impl OperationLog {
     }
 }
 
+fn json_line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut line, value).expect("a Vec takes every write");
+    line.push(b'\n');
+    line
+}
+
 impl State {
     fn fail(&mut self, id: OperationId, cause: &io::Error) {
         // Outside the operation's span, or the event would come straight back to this log.
@@ -139,8 +168,8 @@ mod tests {
     use crate::oplog::LogFolder;
 
     fn log_in(root: &tempfile::TempDir) -> OperationLog {
-        let folder = LogFolder::open(root.path().into()).session(SessionId::random());
-        OperationLog::create(&folder, OperationId::random(), LogLevel::Execution)
+        let folder = LogFolder::open(root.path().into()).0.session(SessionId::generate());
+        OperationLog::create(&folder, OperationId::generate(), LogLevel::Execution, Secrets::default(), &"opening")
     }
 
     #[test]
@@ -170,7 +199,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let log = log_in(&root);
         log.append("last\n");
-        log.seal();
+        log.seal(&"closing");
         log.append("late\n");
         assert_eq!(log.read(&mut LogPosition::default(), 10), ["last"]);
         log.close();
@@ -186,7 +215,7 @@ mod tests {
         let full = File::options().write(true).open("/dev/full").unwrap();
         log.state.lock().file.as_mut().unwrap().open = Some(full);
         log.append("lost\n");
-        log.seal();
+        log.seal(&"closing");
 
         let mut position = LogPosition::default();
         let lines = log.read(&mut position, 10);

@@ -1,27 +1,30 @@
 //! Where the logs live: `<log folder>/<session id>/<operation id>`.
 
-use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tracing::error;
 use uuid::Uuid;
 
+use super::Leftover;
 use crate::ids::{OperationId, SessionId};
+use crate::paths::create_private_folder;
 
 pub struct LogFolder {
     path: PathBuf,
-    /// Each gateway that uses the folder holds a shared lock on it, so that none clears another's logs.
+    /// Each gateway that uses the folder holds a shared lock on it, so that none takes another's logs.
     _lock: Option<File>,
 }
 
 impl LogFolder {
-    /// Clears what a killed gateway left. A folder that cannot be used costs the logs, not the server.
-    pub fn open(path: PathBuf) -> Self {
-        let lock = claim(&path).inspect_err(|cause| error!("cannot use the log folder {}: {cause}", path.display()));
-        Self { _lock: lock.ok(), path }
+    /// Also gives what a killed gateway left. A folder that cannot be used costs the logs, not the server.
+    pub fn open(path: PathBuf) -> (Self, Vec<Leftover>) {
+        let claimed = claim(&path).inspect_err(|cause| error!("cannot use the log folder {}: {cause}", path.display()));
+        let (lock, leftovers) = claimed.ok().unzip();
+        (Self { _lock: lock, path }, leftovers.unwrap_or_default())
     }
 
     pub fn session(&self, id: SessionId) -> Arc<SessionFolder> {
@@ -29,18 +32,18 @@ impl LogFolder {
     }
 }
 
-fn claim(path: &Path) -> io::Result<File> {
+fn claim(path: &Path) -> io::Result<(File, Vec<Leftover>)> {
     create_private_folder(path)?;
-    let lock = File::open(path)?;
+    let (lock, mut leftovers) = (File::open(path)?, Vec::new());
     if lock.try_lock().is_ok() {
         for session in entries_named_by_id(path) {
-            entries_named_by_id(&session).try_for_each(fs::remove_file)?;
-            // It stays if it holds anything that is not ours.
+            leftovers.extend(entries_named_by_id(&session).map(Leftover));
+            // It stays if it holds anything.
             fs::remove_dir(session).ok();
         }
     }
     lock.lock_shared()?;
-    Ok(lock)
+    Ok((lock, leftovers))
 }
 
 fn entries_named_by_id(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -48,10 +51,6 @@ fn entries_named_by_id(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries
         .filter(|entry| Uuid::try_parse_ascii(entry.file_name().as_encoded_bytes()).is_ok())
         .map(|entry| entry.path())
-}
-
-fn create_private_folder(path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
 /// Made with its first log, and removed when its session and all its logs have let go.
@@ -82,7 +81,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn leftovers_are_cleared_unless_another_gateway_uses_the_folder() {
+    fn leftovers_are_found_unless_another_gateway_uses_the_folder() {
         let root = tempfile::tempdir().unwrap();
         let leftover = root.path().join(Uuid::new_v4().to_string()).join(Uuid::new_v4().to_string());
         let foreign = root.path().join("notes").join(Uuid::new_v4().to_string());
@@ -91,11 +90,10 @@ mod tests {
             fs::create_dir(file.parent().unwrap()).unwrap();
             fs::write(file, "").unwrap();
         }
-        drop(LogFolder::open(root.path().into()));
-        assert!(leftover.exists());
+        assert!(LogFolder::open(root.path().into()).1.is_empty());
 
         drop(first);
-        LogFolder::open(root.path().into());
+        LogFolder::open(root.path().into()).1.into_iter().for_each(Leftover::remove);
         assert!(!leftover.parent().unwrap().exists());
         assert!(foreign.exists());
     }

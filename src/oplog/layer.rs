@@ -96,7 +96,8 @@ impl Layer<Registry> for Divert {
         let log = log_above(context.event_span(event));
         let mut message = Message::default();
         event.record(&mut message);
-        let lines = line::render(*metadata.level(), &message.0);
+        let message = log.iter().fold(message.0, |message, log| log.secrets().hide(message));
+        let lines = line::render(*metadata.level(), &message);
         if self.is_for_server(metadata, log.is_some()) {
             // With standard error gone, there is nowhere left to say so.
             std::io::stderr().write_all(lines.as_bytes()).ok();
@@ -134,8 +135,8 @@ mod tests {
     async fn messages_at(level: LogLevel) -> Vec<String> {
         install(LevelFilter::OFF);
         let root = tempfile::tempdir().unwrap();
-        let folder = LogFolder::open(root.path().into()).session(SessionId::random());
-        let log = Arc::new(OperationLog::create(&folder, OperationId::random(), level));
+        let folder = LogFolder::open(root.path().into()).0.session(SessionId::generate());
+        let log = Arc::new(OperationLog::create(&folder, OperationId::generate(), level, Default::default(), &()));
         let work = async {
             tokio::spawn(async { info!(rows = 3, "task") }.instrument(info_span!("inner"))).await.unwrap();
             let span = Span::current();

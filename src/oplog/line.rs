@@ -36,7 +36,7 @@ pub(super) fn render(level: Level, message: &str) -> String {
 }
 
 /// Characters that move a terminal's cursor, break a line, or reorder what follows them.
-fn is_unsafe(c: char) -> bool {
+pub fn is_unsafe(c: char) -> bool {
     (c.is_control() && c != '\t') || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

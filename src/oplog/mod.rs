@@ -7,8 +7,11 @@
 mod file;
 mod folder;
 mod layer;
+mod leftover;
 mod line;
 
 pub use file::{LogPosition, OperationLog};
 pub use folder::{LogFolder, SessionFolder};
 pub use layer::{install, operation_span};
+pub use leftover::Leftover;
+pub use line::is_unsafe;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tracing::{debug, info};
 
+use super::course::{Course, JobReport};
 use super::events::{JobEvent, JobPlan, OperatorKind, Sample, TaskEnd};
 use super::phrases::{self, count, duration, size};
 use super::{Estimator, Snapshot, StageSnapshot, Tasks};
@@ -18,7 +19,9 @@ pub(super) struct Job {
     elapsed: Duration,
     /// Where the first task failed. The stages after it only pass the failure on.
     failed_stage: Option<usize>,
-    ended: bool,
+    /// `None` while it runs.
+    succeeded: Option<bool>,
+    course: Course,
     last_line: LastLine,
 }
 
@@ -48,7 +51,8 @@ impl Job {
         );
         let last_line = LastLine { stage_busy: vec![Duration::ZERO; plan.stages.len()], ..LastLine::default() };
         let estimator = Estimator::new(plan);
-        Self { number, estimator, snapshot, elapsed: Duration::ZERO, failed_stage: None, ended: false, last_line }
+        let (elapsed, course) = (Duration::ZERO, Course::default());
+        Self { number, estimator, snapshot, elapsed, failed_stage: None, succeeded: None, course, last_line }
     }
 
     pub fn number(&self) -> u32 {
@@ -59,8 +63,23 @@ impl Job {
         &self.snapshot
     }
 
+    pub fn report(&self) -> JobReport {
+        let (operators, stages) = (&self.estimator.plan().operators, self.snapshot.stages.clone());
+        let mut inputs = vec![Vec::new(); stages.len()];
+        for operator in operators {
+            let feeding = operator.inputs.iter().map(|&input| operators[input].stage);
+            inputs[operator.stage].extend(feeding.filter(|&stage| stage != operator.stage));
+        }
+        let &Self { number, succeeded, elapsed, .. } = self;
+        JobReport { number, succeeded, elapsed, stages, inputs, course: self.course.clone() }
+    }
+
+    fn has_ended(&self) -> bool {
+        self.succeeded.is_some()
+    }
+
     pub fn apply(&mut self, event: &JobEvent) {
-        if self.ended {
+        if self.has_ended() {
             return;
         }
         self.estimator.observe(event);
@@ -70,6 +89,7 @@ impl Job {
             JobEvent::TaskEnded { stage, end } => self.end_task(*stage, *end),
             JobEvent::Sampled(sample) => {
                 self.take(sample);
+                self.course.observe(self.elapsed, &self.snapshot, false);
                 if self.is_line_due() {
                     self.log_progress();
                 }
@@ -83,7 +103,7 @@ impl Job {
 
     /// Ends a job that its statement stopped from outside.
     pub fn stop(&mut self) {
-        if !self.ended {
+        if !self.has_ended() {
             self.end(false);
         }
     }
@@ -154,13 +174,13 @@ impl Job {
     fn log_progress(&mut self) {
         let snapshot = &self.snapshot;
         let mut parts = vec![format!("{}%", snapshot.percent())];
-        if !self.ended {
+        if !self.has_ended() {
             parts.extend(phrases::time_left(snapshot));
             parts.extend(self.busiest_stage().map(|stage| stage.name.clone()));
         }
         parts.push(phrases::reading(snapshot));
         let new_rows = snapshot.rows_read.saturating_sub(self.last_line.rows_read);
-        if !self.ended && new_rows > 0 {
+        if !self.has_ended() && new_rows > 0 {
             let seconds = (self.elapsed - self.last_line.elapsed).as_secs_f64();
             parts.push(format!("{}/s", count((new_rows as f64 / seconds) as u64, "row")));
         }
@@ -179,7 +199,7 @@ impl Job {
     }
 
     fn end(&mut self, succeeded: bool) {
-        self.ended = true;
+        self.succeeded = Some(succeeded);
         self.snapshot.remaining = None;
         self.snapshot.length_unknown = false;
         for StageSnapshot { tasks, fraction, .. } in &mut self.snapshot.stages {
@@ -190,6 +210,7 @@ impl Job {
                 tasks.killed += std::mem::take(&mut tasks.running);
             }
         }
+        self.course.observe(self.elapsed, &self.snapshot, true);
         self.log_progress();
         for (index, stage) in self.snapshot.stages.iter().enumerate() {
             debug!("{}", phrases::stage_figures(index, stage));

@@ -7,9 +7,9 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use tracing::Span;
 
-use super::Snapshot;
 use super::events::{JobEvent, JobEvents, JobId};
 use super::job::Job;
+use super::{JobReport, Snapshot};
 use crate::ids::OperationId;
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ struct Statement {
 
 #[derive(Default)]
 struct Jobs {
-    latest: Option<Job>,
+    all: Vec<Job>,
     /// The highest of any job, so that a second job does not start the bar again.
     fraction: f64,
 }
@@ -46,12 +46,12 @@ impl JobEvents for JobListener {
         let Some(statement) = self.statements.get(&id.statement).map(|entry| Arc::clone(&entry)) else { return };
         let _in_span = statement.span.enter();
         let mut jobs = statement.jobs.lock();
-        match (event, &mut jobs.latest) {
-            (JobEvent::Started(plan), latest) => *latest = Some(Job::start(id.number, plan)),
+        match (event, jobs.all.last_mut()) {
+            (JobEvent::Started(plan), _) => jobs.all.push(Job::start(id.number, plan)),
             (event, Some(job)) if job.number() == id.number => job.apply(&event),
             _ => return,
         }
-        jobs.fraction = jobs.latest.iter().map(|job| job.snapshot().fraction).fold(jobs.fraction, f64::max);
+        jobs.fraction = jobs.all.iter().map(|job| job.snapshot().fraction).fold(jobs.fraction, f64::max);
         // The last point comes with the statement's end, and is no reason to wake its client just before that.
         let percent = (jobs.fraction * 100.0) as u8;
         statement.percent.send_if_modified(|shown| std::mem::replace(shown, percent) != percent && percent < 100);
@@ -67,8 +67,12 @@ pub struct StatementProgress {
 impl StatementProgress {
     pub fn snapshot(&self) -> Snapshot {
         let jobs = self.statement.jobs.lock();
-        let latest = jobs.latest.as_ref().map(|job| job.snapshot().clone()).unwrap_or_default();
+        let latest = jobs.all.last().map(|job| job.snapshot().clone()).unwrap_or_default();
         Snapshot { fraction: jobs.fraction, ..latest }
+    }
+
+    pub fn jobs(&self) -> Vec<JobReport> {
+        self.statement.jobs.lock().all.iter().map(Job::report).collect()
     }
 
     /// Returns when the percentage next gains a point.
@@ -79,7 +83,7 @@ impl StatementProgress {
     /// Logs the end of a job that is still running, and ignores all later events.
     pub fn stop(&self) {
         self.listener.statements.remove(&self.id);
-        if let Some(job) = &mut self.statement.jobs.lock().latest {
+        if let Some(job) = self.statement.jobs.lock().all.last_mut() {
             self.statement.span.in_scope(|| job.stop());
         }
     }

@@ -8,6 +8,7 @@
 
 mod cardinality;
 mod cost;
+mod course;
 mod estimator;
 pub mod events;
 mod job;
@@ -15,9 +16,11 @@ mod listener;
 mod pace;
 pub mod phrases;
 mod snapshot;
+pub mod table;
 #[cfg(test)]
 mod tests;
 
+pub use course::JobReport;
 pub use estimator::Estimator;
 pub use listener::{JobListener, StatementProgress};
 pub use snapshot::{Snapshot, StageSnapshot, Tasks};

@@ -85,9 +85,9 @@ fn nothing_moves_while_a_job_waits_for_its_reader() {
 /// The log of a recorded job that is slowed down to last `duration`, and sampled every 50 ms.
 fn log_of_job_lasting(duration: Duration) -> Vec<String> {
     oplog::install(tracing::level_filters::LevelFilter::OFF);
-    let (root, id) = (tempfile::tempdir().unwrap(), JobId { statement: OperationId::random(), number: 1 });
-    let folder = LogFolder::open(root.path().into()).session(SessionId::random());
-    let log = Arc::new(OperationLog::create(&folder, id.statement, LogLevel::Execution));
+    let (root, id) = (tempfile::tempdir().unwrap(), JobId { statement: OperationId::generate(), number: 1 });
+    let folder = LogFolder::open(root.path().into()).0.session(SessionId::generate());
+    let log = Arc::new(OperationLog::create(&folder, id.statement, LogLevel::Execution, Default::default(), &()));
     let listener = Arc::new(JobListener::default());
     let progress = listener.follow(id.statement, oplog::operation_span(&log));
 

@@ -9,7 +9,7 @@ mod value;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub use secrets::{mask_statement, mask_value};
+pub use secrets::{Secrets, mask_statement, mask_value};
 pub use server::ServerSettings;
 pub use session::{LogLevel, OverwriteMode, SessionOptions, SessionSettings, TIME_ZONE};
 pub use value::Bytes;

@@ -5,9 +5,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::SessionSettings;
+
 /// What Spark shows in place of a secret.
 const MASK: &str = "*********(redacted)";
 const SECRET_WORD: &str = "(?i-u:password|passwd|secret|token|credential|(?:access|account|api|private)[._-]?key)";
+
+/// A shorter value would match words and figures that have nothing to do with it.
+const SHORTEST_SECRET: usize = 4;
+const MOST_SECRETS: usize = 64;
 
 static SECRET_KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(SECRET_WORD).expect("the pattern is valid"));
 
@@ -31,9 +37,49 @@ pub fn mask_statement(statement: &str) -> Cow<'_, str> {
     SECRET_PAIR.replace_all(statement, format!("${{1}}${{2}}${{3}}${{4}}{MASK}"))
 }
 
+/// The secret values that one statement holds, or takes from its session's variables. They can come up again with no
+/// key beside them, in its plan and its errors.
+#[derive(Debug, Default)]
+pub struct Secrets(Vec<String>);
+
+impl Secrets {
+    pub fn of(statement: &str, settings: &SessionSettings) -> Self {
+        let variables = statement.contains("${").then(|| settings.given()).into_iter().flatten();
+        let substituted = variables
+            .flat_map(|(key, value)| SECRET_KEY.is_match(key).then_some(value).into_iter().chain(values_in(value)));
+        let values = substituted.chain(values_in(statement)).filter(|value| value.len() >= SHORTEST_SECRET);
+        let mut values = Vec::from_iter(values.take(MOST_SECRETS).map(String::from));
+        // One may be a part of another.
+        values.sort_by_key(|value| std::cmp::Reverse(value.len()));
+        Self(values)
+    }
+
+    pub fn hide(&self, text: String) -> String {
+        self.0.iter().fold(text, |text, secret| text.replace(secret, MASK))
+    }
+}
+
+fn values_in(text: &str) -> impl Iterator<Item = &str> {
+    let pairs = SECRET_KEY.is_match(text).then(|| SECRET_PAIR.captures_iter(text)).into_iter().flatten();
+    pairs.filter_map(|pair| {
+        let key = pair.iter().skip(1).flatten().next()?;
+        Some(text[key.end()..pair.get(0)?.end()].trim_matches(['\'', '"', ';', ' ', '\n']))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_secret_is_hidden_away_from_its_key() {
+        let mut settings = SessionSettings::default();
+        settings.set("hivevar:db.password", "hunter2").unwrap();
+        settings.set("url", "jdbc:x://h?token=abcdef").unwrap();
+        let hidden = |statement| Secrets::of(statement, &settings).hide("hunter2 abcdef swordfish".into());
+        assert_eq!(hidden("SELECT '${db.password}'").replace(MASK, "*"), "* * swordfish");
+        assert_eq!(hidden("SELECT 1 WHERE secret = 'swordfish'").replace(MASK, "*"), "hunter2 abcdef *");
+    }
 
     #[test]
     fn secrets_are_masked_and_the_rest_is_kept() {

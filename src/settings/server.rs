@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tracing::level_filters::LevelFilter;
+use url::Url;
 
 use super::Bytes;
+use super::value::Period;
 
 super::settings! {
     ServerSettings {
@@ -24,9 +26,17 @@ super::settings! {
         idle_operation_timeout: Option<Duration> = ("hive.server2.idle.operation.timeout", "3h"),
         /// The folder of the statements' logs. Empty means `operation_logs` in the home folder.
         operation_log_folder: Option<PathBuf> = ("hive.server2.logging.operation.log.location", ""),
+        /// The folder to which ended statements are appended. Empty means `archive` in the home folder.
+        archive_folder: Option<PathBuf> = ("tailgate.archive.folder", ""),
+        /// Removes a segment of the archive once its last statement is this old.
+        archive_max_age: Option<Duration> = ("tailgate.archive.max.age", "30d"),
+        /// Removes the oldest segments of the archive when all of them are larger than this.
+        archive_max_size: Bytes = ("tailgate.archive.max.size", "2g"),
         /// The threads that run queries, and the most tasks in a stage. `auto` is one for each core.
         cores: Option<NonZeroUsize> = ("tailgate.cores", "auto"),
-        /// Names that HTTP mode accepts in `Host`, besides `localhost`, addresses and this machine's name.
+        /// How long the history server waits between two looks at a folder.
+        history_interval: Period = ("tailgate.history.interval", "1s"),
+        /// Names that HTTP mode and the monitor accept in `Host`, besides `localhost`, addresses and this machine's name.
         allowed_hosts: Vec<String> = ("tailgate.http.allowed.hosts", ""),
         /// The level of the server's own log, on standard error. From `debug` on, it repeats the statements' logs.
         log_level: LevelFilter = ("tailgate.log.level", "info"),
@@ -41,6 +51,11 @@ super::settings! {
         /// The working memory of one statement. Past it, sorts and aggregates spill to disk and hash joins fail.
         /// `auto` is three quarters of `tailgate.memory.limit`.
         statement_memory_limit: Option<Bytes> = ("tailgate.statement.memory.limit", "auto"),
+        /// The port of the monitor and REST (`--web-port`). `auto` is 10099, or 8082 for the history server, and a free
+        /// port if that is taken or `--port` is 0.
+        web_port: Option<u16> = ("tailgate.web.port", "auto"),
+        /// The address at which users reach the monitor, if that is a proxy's. Each statement's log links to it.
+        web_url: Option<Url> = ("tailgate.web.url", ""),
         /// The folders besides the warehouse in which tables may be written (`--writable`).
         writable_folders: Vec<String> = ("tailgate.writable.folders", ""),
     }

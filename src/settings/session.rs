@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::value::Value;
-use super::{Bytes, ServerSettings};
+use super::{Bytes, ServerSettings, mask_value};
 use crate::error::{Result, bail};
 use crate::values::TimeZone;
 
 pub const TIME_ZONE: &str = "spark.sql.session.timeZone";
 const VARIABLE_PREFIX: &str = "hivevar:";
 const MAX_SUBSTITUTION_DEPTH: usize = 40;
+const SHOWN_SETTINGS: usize = 200;
+const SHOWN_BYTES: usize = 1000;
 
 super::settings! {
     /// The session settings that Tailgate acts on.
@@ -184,6 +186,12 @@ impl SessionSettings {
     /// The keys that were set, in order.
     pub fn given(&self) -> impl Iterator<Item = (&str, &str)> {
         self.given.iter().map(|(key, text)| (key.as_str(), text.as_str()))
+    }
+
+    /// The keys that were set, for others to see: with no secrets, and of a size that each statement's record can bear.
+    pub fn shown(&self) -> BTreeMap<String, String> {
+        let cut = |text: &str| text[..text.floor_char_boundary(SHOWN_BYTES)].to_owned();
+        self.given().take(SHOWN_SETTINGS).map(|(key, text)| (cut(key), cut(&mask_value(key, text)))).collect()
     }
 
     /// Replaces each `${name}`, inside quotes too. As in Spark, an unknown name becomes empty.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use tracing::level_filters::LevelFilter;
+use url::Url;
 
 use crate::error::{ErrorKind, Result};
 use crate::values::TimeZone;
@@ -37,6 +38,17 @@ macro_rules! value {
 
 value!(bool, "true or false", |text| text.to_lowercase().parse().ok());
 value!(u16, "a number from 0 to 65535", |text| text.parse().ok());
+value!(Option<u16>, "a number from 0 to 65535, or auto", |text| match text {
+    "auto" => Some(None),
+    number => number.parse().ok().map(Some),
+});
+value!(Option<Url>, "an address with no path, such as https://sql.example.com", |text| match text {
+    "" => Some(None),
+    url => Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/").map(Some),
+});
+value!(Period, "a duration above 0 with its unit, such as 500ms or 10s", |text| {
+    <Option<Duration>>::parse(text).flatten().map(Period)
+});
 value!(NonZeroUsize, "a whole number above 0", |text| text.parse().ok());
 value!(Option<NonZeroUsize>, "a whole number from 1 to 4096, or auto", |text| match text {
     "auto" => Some(None),
@@ -57,6 +69,10 @@ value!(Option<Bytes>, "a size such as 512m or 8g, or auto", |text| match text {
     "auto" => Some(None),
     size => Bytes::from_text(size).map(Some),
 });
+
+/// A duration that cannot be turned off.
+#[derive(Clone, Copy, Debug)]
+pub struct Period(pub Duration);
 
 /// A size in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,3 +22,4 @@ pub use command::{Statement, plan};
 pub use context::{Context, Query, Source, Tables, TemporaryViews};
 pub use functions::{Function, functions};
 pub use names::{CATALOG, KEYWORDS, check_catalog};
+pub use syntax::{Split, split_statement};

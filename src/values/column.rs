@@ -34,7 +34,7 @@ impl<'a> TextColumn<'a> {
         (self.write)(out, row);
     }
 
-    fn write_json(&self, out: &mut Vec<u8>, row: usize) {
+    pub fn write_json(&self, out: &mut Vec<u8>, row: usize) {
         if self.is_null(row) {
             return out.extend_from_slice(b"null");
         }
@@ -48,6 +48,18 @@ impl<'a> TextColumn<'a> {
         if !is_bare {
             self.quote(out, start);
         }
+    }
+
+    /// Appends a value that is not NULL as a JSON string. Bytes that are not UTF-8 are replaced.
+    pub fn write_json_text(&self, out: &mut Vec<u8>, row: usize) {
+        let start = out.len();
+        out.push(b'"');
+        self.write(out, row);
+        if out[start + 1..].iter().all(|&byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\') {
+            return out.push(b'"');
+        }
+        let value = out.split_off(start);
+        write_json_string(out, &String::from_utf8_lossy(&value[1..]));
     }
 
     fn write_json_key(&self, out: &mut Vec<u8>, row: usize) {

@@ -61,6 +61,30 @@ pub fn tokenize(text: &str) -> Result<Vec<Lexeme<'_>>> {
     Ok(lexemes)
 }
 
+/// The first statement of a script.
+pub struct Split<'a> {
+    /// With the comments before it and without its semicolon. It may have no token.
+    pub statement: &'a str,
+    pub is_blank: bool,
+    /// What follows the semicolon, if there is one outside strings and comments.
+    pub rest: Option<&'a str>,
+}
+
+pub fn split_statement(script: &str) -> Split<'_> {
+    let mut lexer = Lexer { rest: script, at: Place::START };
+    let mut is_blank = true;
+    loop {
+        match lexer.skip_blanks().and_then(|first| first.map(|first| lexer.token(first)).transpose()) {
+            Ok(Some(Token::Symbol(";"))) => {
+                let statement = &script[..script.len() - lexer.rest.len() - 1];
+                return Split { statement, is_blank, rest: Some(lexer.rest) };
+            }
+            Ok(Some(_)) => is_blank = false,
+            end => return Split { statement: script, is_blank: is_blank && end.is_ok(), rest: None },
+        }
+    }
+}
+
 /// `text` from its first token on.
 pub fn skip_blanks(text: &str) -> Result<&str> {
     let mut lexer = Lexer { rest: text, at: Place::START };

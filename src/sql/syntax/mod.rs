@@ -17,4 +17,4 @@ pub mod tree;
 pub mod types;
 
 pub use cursor::Cursor;
-pub use lexer::{Token, skip_blanks};
+pub use lexer::{Split, Token, skip_blanks, split_statement};

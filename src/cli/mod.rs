@@ -1,0 +1,40 @@
+//! The command line.
+
+mod serve;
+mod sql;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A Spark SQL gateway for HiveServer2 clients, with a live log and true progress for each statement.
+#[derive(Parser)]
+#[command(name = "tailgate", version)]
+enum Command {
+    /// Serve beeline, JDBC, PyHive and other HiveServer2 clients, REST and the web monitor.
+    Serve(serve::Serve),
+    /// Run SQL from the terminal, on a gateway or straight on a folder of files.
+    Sql(sql::Sql),
+    /// Serve the history of gateways from their archives.
+    History(serve::History),
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Serve(arguments) => arguments.run().map(|()| ExitCode::SUCCESS),
+        Command::History(arguments) => arguments.run().map(|()| ExitCode::SUCCESS),
+        Command::Sql(arguments) => arguments.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("tailgate: {}", error.message());
+        ExitCode::FAILURE
+    })
+}
+
+/// Splits the argument of `--set`.
+fn key_and_value(pair: &str) -> crate::error::Result<(&str, &str)> {
+    match pair.split_once('=') {
+        Some((key, value)) => Ok((key.trim(), value)),
+        None => crate::error::bail!(InvalidSetting, "--set takes KEY=VALUE, not {pair:?}."),
+    }
+}

@@ -1,0 +1,128 @@
+//! `tailgate sql`: a terminal client. Results go to standard output, and all else to standard error.
+
+mod interrupts;
+mod output;
+mod private;
+mod progress;
+mod prompt;
+mod runner;
+
+use std::collections::BTreeMap;
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use self::interrupts::Interrupts;
+use self::output::Format;
+use self::private::PrivateGateway;
+use self::progress::Talk;
+use self::runner::{Runner, Stop};
+use super::key_and_value;
+use crate::error::{Error, Result, bail};
+use crate::hs2::client::{Connection, Target};
+
+const USUAL_PORT: u16 = 10000;
+
+#[derive(Args)]
+pub(super) struct Sql {
+    /// The gateway [default: localhost:10000, or a private one if --data is given]
+    #[arg(long, value_name = "HOST:PORT")]
+    url: Option<String>,
+    /// Start a private gateway on this folder's Parquet, CSV and JSON files; may be repeated
+    #[arg(long, value_name = "DIR", conflicts_with = "url")]
+    data: Vec<PathBuf>,
+    /// Run these statements and exit
+    #[arg(short, long, value_name = "SQL", allow_hyphen_values = true)]
+    execute: Option<String>,
+    /// Run this file's statements and exit
+    #[arg(short, long, conflicts_with = "execute")]
+    file: Option<PathBuf>,
+    /// How to print results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// The user to connect as
+    #[arg(short, long, env = "USER", default_value = "anonymous", hide_env_values = true)]
+    user: String,
+    /// The database to start in
+    #[arg(short, long, value_name = "NAME")]
+    database: Option<String>,
+    /// A setting of the session, or hivevar:NAME=VALUE for a variable; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Print each statement's whole log
+    #[arg(short, long)]
+    verbose: bool,
+    /// Print nothing but results and errors
+    #[arg(short, long, conflicts_with = "verbose")]
+    quiet: bool,
+}
+
+impl Sql {
+    pub fn run(self) -> Result<ExitCode> {
+        let script = self.script()?;
+        let settings = self.set.iter().map(|pair| key_and_value(pair).map(|(key, value)| (key.into(), value.into())));
+        let settings = settings.collect::<Result<BTreeMap<_, _>>>()?;
+        let (address, database) = self.url.as_deref().map_or(Ok((None, None)), parse_url)?;
+        let private = (!self.data.is_empty()).then(|| PrivateGateway::start(self.data)).transpose()?;
+        let address = private.as_ref().map(|gateway| gateway.address.clone()).or(address);
+        let address = address.unwrap_or_else(|| format!("localhost:{USUAL_PORT}"));
+        let target = Target { address, user: self.user, password: "anonymous".into() };
+
+        let mut connection = Connection::open(&target, settings)?;
+        if let Some(database) = self.database.or(database) {
+            // Not in `OpenSession`, where it would make the server take this client for JDBC.
+            let statement = connection.submit(&format!("USE `{}`", database.replace('`', "``")))?;
+            connection.close(statement)?;
+        }
+        let talk = if self.quiet {
+            Talk::Nothing
+        } else if self.verbose {
+            Talk::Log
+        } else {
+            Talk::Progress
+        };
+        let interrupts = Interrupts::listen(target.clone(), private.as_ref().map(PrivateGateway::home))?;
+        let mut runner = Runner { connection, interrupts, format: self.format, talk };
+        let ended = match script {
+            Some(script) => runner.run_script(&script),
+            None => {
+                match &private {
+                    Some(gateway) => eprintln!(
+                        "A private gateway is running, with its monitor at {}. Tables that you create go when you leave.",
+                        gateway.monitor_url
+                    ),
+                    None => eprintln!("Connected to {} as {}.", target.address, target.user),
+                }
+                prompt::converse(&mut runner)?
+            }
+        };
+        Ok(ended.map_or_else(Stop::exit_code, |()| ExitCode::SUCCESS))
+    }
+
+    /// `None` if a person is to type the statements.
+    fn script(&self) -> Result<Option<String>> {
+        let script = match (&self.execute, &self.file) {
+            (Some(sql), _) => Ok(sql.clone()),
+            (_, Some(file)) => {
+                std::fs::read_to_string(file).map_err(|it| Error::io(format!("read {}", file.display()), it))
+            }
+            _ if std::io::stdin().is_terminal() => return Ok(None),
+            _ => std::io::read_to_string(std::io::stdin()).map_err(|cause| Error::io("read standard input", cause)),
+        };
+        Ok(Some(script?.trim_start_matches('\u{feff}').to_owned()))
+    }
+}
+
+/// The host and port, and the database. It takes the JDBC URL that the server prints, too.
+fn parse_url(url: &str) -> Result<(Option<String>, Option<String>)> {
+    let rest = url.strip_prefix("jdbc:hive2://").unwrap_or(url);
+    if rest.contains("://") || rest.contains([';', '?', '#']) {
+        bail!(InvalidSetting, "--url takes the HOST:PORT of the gateway's Thrift port, not {url:?}.");
+    }
+    let (host, database) = rest.split_once('/').unwrap_or((rest, ""));
+    let has_port = host.contains(':') && !host.ends_with(']');
+    let address = if has_port { host.to_owned() } else { format!("{host}:{USUAL_PORT}") };
+    Ok((Some(address), (!database.is_empty()).then(|| database.to_owned())))
+}

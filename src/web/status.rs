@@ -1,0 +1,127 @@
+//! How the server is doing: for load balancers, for scripts, and for the overview page.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::{Query, State};
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Site;
+use super::failure::{Failure, Message};
+use crate::history::{Activity, FolderStatus, Recorder, StatementState};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub(super) fn routes() -> OpenApiRouter<Arc<Site>> {
+    let routes = [routes!(ping), routes!(version), routes!(health), routes!(status), routes!(activity)];
+    routes.into_iter().fold(OpenApiRouter::new(), OpenApiRouter::routes)
+}
+
+/// Answers `pong`.
+#[utoipa::path(get, path = "/api/v1/ping", tag = "server",
+    responses((status = OK, body = String, content_type = "text/plain")))]
+async fn ping() -> &'static str {
+    "pong"
+}
+
+#[derive(Serialize, ToSchema)]
+struct Version {
+    version: &'static str,
+}
+
+/// Tailgate's version.
+#[utoipa::path(get, path = "/api/v1/version", tag = "server", responses((status = OK, body = Version)))]
+async fn version() -> Json<Version> {
+    Json(Version { version: VERSION })
+}
+
+#[derive(Serialize, ToSchema)]
+struct Health {
+    /// `ok`; `degraded` if an archive cannot be written or wholly read; or `draining`.
+    status: &'static str,
+}
+
+/// Whether the server takes work.
+#[utoipa::path(get, path = "/health", tag = "server",
+    responses((status = OK, body = Health), (status = SERVICE_UNAVAILABLE, body = Health, description = "Draining")))]
+async fn health(State(site): State<Arc<Site>>) -> (StatusCode, Json<Health>) {
+    let (code, status) = match &site.gateway {
+        Some(gateway) if gateway.is_draining() => (StatusCode::SERVICE_UNAVAILABLE, "draining"),
+        _ if site.problems().is_empty() => (StatusCode::OK, "ok"),
+        _ => (StatusCode::OK, "degraded"),
+    };
+    (code, Json(Health { status }))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Status {
+    version: &'static str,
+    /// `null` in a history server.
+    gateway: Option<Load>,
+    /// A gateway reads its archive when its history is first asked for.
+    archives: Vec<FolderStatus>,
+    /// All that is wrong with the archives.
+    problems: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Load {
+    /// The host and port for JDBC.
+    address: String,
+    pub sessions: usize,
+    pub running: usize,
+    pub queued: usize,
+    /// The bytes of working memory that statements hold, and may hold.
+    pub memory: usize,
+    pub memory_limit: usize,
+}
+
+/// The server as it is now.
+#[utoipa::path(get, path = "/api/v1/status", tag = "server", responses((status = OK, body = Status)))]
+async fn status(State(site): State<Arc<Site>>) -> Json<Status> {
+    Json(Status { version: VERSION, gateway: site.load(), archives: site.history.folders(), problems: site.problems() })
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Span {
+    /// How far back; 60 if there is none.
+    #[param(value_type = Option<u32>, minimum = 1)]
+    minutes: Option<std::num::NonZeroU32>,
+}
+
+/// Load, outcomes and latency, in 60 steps.
+#[utoipa::path(get, path = "/api/v1/activity", tag = "statements", params(Span),
+    responses((status = OK, body = Activity), (status = "default", body = Message)))]
+async fn activity(State(site): State<Arc<Site>>, Query(span): Query<Span>) -> Result<Json<Activity>, Failure> {
+    let span = Duration::from_secs(60) * span.minutes.map_or(60, u32::from);
+    site.read(move |history| history.activity(span, None)).await.map(Json)
+}
+
+impl Site {
+    pub(super) fn load(&self) -> Option<Load> {
+        let (gateway, recorder) = self.gateway.as_ref().zip(self.history.recorder())?;
+        let states = Vec::from_iter(recorder.recent().iter().map(|statement| statement.state()));
+        let count = |wanted| states.iter().filter(|state| **state == wanted).count();
+        let memory = gateway.memory();
+        Some(Load {
+            address: recorder.gateway().to_owned(),
+            sessions: gateway.session_count(),
+            running: count(StatementState::Running),
+            queued: count(StatementState::Queued),
+            memory: memory.reserved.0,
+            memory_limit: memory.limit.0,
+        })
+    }
+
+    pub(super) fn problems(&self) -> Vec<String> {
+        let of_folders = self.history.folders().into_iter().flat_map(|folder| folder.problems);
+        self.history.recorder().and_then(Recorder::problem).into_iter().chain(of_folders).collect()
+    }
+}
