@@ -19,6 +19,7 @@ pub mod sql;
 
 pub mod catalog;
 
+pub mod auth;
 pub mod oplog;
 pub mod progress;
 pub mod store;

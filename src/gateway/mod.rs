@@ -42,6 +42,7 @@ pub use self::pattern::Pattern;
 pub use self::results::{Orientation, first_rows};
 use self::session::Context;
 pub use self::session::{Client, Session};
+use crate::auth::Identity;
 use crate::catalog::{Catalog, DEFAULT_DATABASE};
 use crate::engine::{Engine, MemoryUse};
 use crate::error::{Error, ErrorKind, Result, bail};
@@ -74,7 +75,7 @@ pub struct Gateway {
 }
 
 pub struct Login {
-    pub user: String,
+    pub identity: Identity,
     pub client: Client,
     /// Settings, bare or after `set:`, and the keys `use:catalog`, `use:database` and `hive.server2.proxy.user`.
     pub configuration: BTreeMap<String, String>,
@@ -110,12 +111,12 @@ impl Gateway {
 
     pub async fn open_session(&self, login: Login) -> Result<Handle<SessionId>> {
         self.refuse_if_draining()?;
-        let Login { user, client, mut configuration } = login;
+        let Login { identity, client, mut configuration } = login;
         let [catalog, database, proxied] =
             ["use:catalog", "use:database", "hive.server2.proxy.user"].map(|key| configuration.remove(key));
-        let user = proxied.filter(|user| !user.is_empty()).unwrap_or(user);
+        let identity = proxied.filter(|user| !user.is_empty()).map_or(identity, Identity::unchecked);
         // Other users see the name in their terminals.
-        if user.len() > MAX_USER_BYTES || user.contains(char::is_control) {
+        if identity.name.len() > MAX_USER_BYTES || identity.name.contains(char::is_control) {
             bail!(Unauthenticated, "A user's name has at most {MAX_USER_BYTES} bytes, and no control characters.");
         }
         let mut settings = self.settings().session.clone();
@@ -126,7 +127,7 @@ impl Gateway {
         let database = database.as_deref().filter(|name| !name.is_empty()).unwrap_or(DEFAULT_DATABASE);
         let database = self.parts.catalog.database(database).await?.name;
         let context = Context { database, settings, temporary_views: BTreeMap::new() };
-        let session = Session::new(user, client, context, &self.parts.logs);
+        let session = Session::new(identity, client, context, &self.parts.logs);
         let handle = session.handle();
         self.sessions.insert(handle.id, Arc::new(session));
         Ok(handle)

@@ -9,6 +9,7 @@ use std::time::{Instant, SystemTime};
 use parking_lot::Mutex;
 
 use super::Handle;
+use crate::auth::Identity;
 use crate::error::{Result, bail};
 use crate::ids::{OperationId, SessionId};
 use crate::oplog::{LogFolder, SessionFolder};
@@ -46,7 +47,7 @@ pub(super) struct Context {
 
 pub struct Session {
     handle: Handle<SessionId>,
-    user: String,
+    identity: Identity,
     client: Client,
     /// What `RESET` goes back to.
     opened_with: Arc<Context>,
@@ -60,11 +61,11 @@ pub struct Session {
 }
 
 impl Session {
-    pub(super) fn new(user: String, client: Client, context: Context, logs: &LogFolder) -> Self {
+    pub(super) fn new(identity: Identity, client: Client, context: Context, logs: &LogFolder) -> Self {
         let (handle, context) = (Handle::new(SessionId::generate()), Arc::new(context));
         Self {
             handle,
-            user,
+            identity,
             client,
             opened_with: Arc::clone(&context),
             context: Mutex::new(context),
@@ -81,7 +82,11 @@ impl Session {
     }
 
     pub fn user(&self) -> &str {
-        &self.user
+        &self.identity.name
+    }
+
+    pub fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     pub fn client(&self) -> Client {

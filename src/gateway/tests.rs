@@ -35,7 +35,8 @@ async fn gateway(home: &tempfile::TempDir) -> (Arc<Gateway>, Handle<SessionId>) 
         logs: LogFolder::open(home.join("logs")).0,
         query_runtime: runtime::Handle::current(),
     }));
-    let login = Login { user: "ana".into(), client: Client::default(), configuration: BTreeMap::new() };
+    let login =
+        Login { identity: Identity::unchecked("ana"), client: Client::default(), configuration: BTreeMap::new() };
     let session = gateway.open_session(login).await.unwrap();
     (gateway, session)
 }

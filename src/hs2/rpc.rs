@@ -9,6 +9,7 @@ use super::handles::operation_handle;
 use super::row_set::RowSetWriter;
 use super::wire::*;
 use super::{progress_table, schema};
+use crate::auth::Identity;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::gateway::{
     CatalogCall, Client, Gateway, Handle, Info, Login, Orientation, Pattern, State, Submission, Wait,
@@ -96,7 +97,8 @@ impl Caller {
             && configuration.get("spark.sql.ansi.enabled").is_some_and(|value| value == "false");
         let (is_jdbc, address) = (configuration.contains_key("use:database"), Some(self.address));
         let client = Client { protocol_version: version.0, is_jdbc, opened_as_dbt, is_rest: false, address };
-        let session = self.gateway.open_session(Login { user, client, configuration }).await?;
+        let session =
+            self.gateway.open_session(Login { identity: Identity::unchecked(user), client, configuration }).await?;
         self.sessions.iter_mut().for_each(|sessions| sessions.push(session));
         // JDBC reads the map unchecked. It stays empty, since a fetch size here would override the user's.
         Ok(TOpenSessionResp::new(success(), version, Some(session.into()), BTreeMap::new()))

@@ -12,6 +12,7 @@ use utoipa_axum::routes;
 
 use super::views::{OperationData, OperationHandle, SessionData, SessionEvent};
 use super::{Id, NamedSession, Routes, own_handle};
+use crate::auth::Identity;
 use crate::gateway::{self, Client, Gateway, Info, Login, Submission, Wait};
 use crate::web::failure::{Failure, Message};
 use crate::web::guard::{Caller, Peer};
@@ -55,8 +56,13 @@ async fn open_session(
 ) -> Result<Json<SessionHandle>, Failure> {
     let protocol_version = request.protocol_version.unwrap_or(0);
     let client = Client { protocol_version, is_rest: true, address: Some(address), ..Client::default() };
-    let session =
-        gateway.open_session(Login { user, client, configuration: request.configs.unwrap_or_default() }).await?;
+    let session = gateway
+        .open_session(Login {
+            identity: Identity::unchecked(user),
+            client,
+            configuration: request.configs.unwrap_or_default(),
+        })
+        .await?;
     Ok(Json(SessionHandle { identifier: session.id.to_string(), kyuubi_instance: gateway.address().to_owned() }))
 }
 

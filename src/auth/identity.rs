@@ -1,0 +1,23 @@
+//! A user, as the server has come to know them.
+
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Identity {
+    pub name: String,
+    pub groups: BTreeSet<String>,
+    /// Sees everybody's work, and has every right.
+    pub is_admin: bool,
+}
+
+impl Identity {
+    /// A user of a server with no logins. Anybody can claim any name there, so holding a right back would be for show.
+    pub fn unchecked(name: impl Into<String>) -> Self {
+        Self { name: name.into(), groups: BTreeSet::new(), is_admin: true }
+    }
+
+    /// Whether this user may see and stop the work of `owner`.
+    pub fn oversees(&self, owner: &str) -> bool {
+        self.is_admin || self.name == owner
+    }
+}
