@@ -20,6 +20,7 @@ HOST = "127.0.0.1"
 class Server:
     port: int
     pid: int
+    monitor_url: str = ""
 
     @property
     def address(self) -> str:
@@ -37,16 +38,27 @@ def build_release() -> None:
         os.environ["TAILGATE_BINARY"] = str(TARGET / "release/tailgate")
 
 
+def binary() -> str:
+    """$TAILGATE_BINARY, or else Cargo's dev build."""
+    return os.environ.get("TAILGATE_BINARY", str(TARGET / "debug/tailgate"))
+
+
 @contextmanager
-def tailgate(*arguments: str | Path) -> Iterator[Server]:
-    """`tailgate serve` from $TAILGATE_BINARY, or else from Cargo's dev build."""
-    binary = os.environ.get("TAILGATE_BINARY", TARGET / "debug/tailgate")
+def tailgate(*arguments: str | Path, home: Path | None = None) -> Iterator[Server]:
+    """`tailgate serve`, which is killed at the end of the block."""
     with (
-        TemporaryDirectory(prefix="tailgate-home-") as home,
-        started(binary, "serve", "--port", "0", "--home", home, *arguments) as program,
+        TemporaryDirectory(prefix="tailgate-home-") as temporary,
+        started(binary(), "serve", "--port", "0", "--home", home or temporary, *arguments) as program,
     ):
-        announcement = program.expect(r"Tailgate \S+ is listening at jdbc:hive2://localhost:(\d+)\n")
-        yield Server(int(announcement[1]), program.process.pid)
+        lines = program.expect(r"is listening at jdbc:hive2://localhost:(\d+)\S*\n(?:Its monitor is at (\S+)\n)?")
+        yield Server(int(lines[1]), program.process.pid, lines[2])
+
+
+@contextmanager
+def history(*arguments: str | Path) -> Iterator[Server]:
+    with started(binary(), "history", "--web-port", "0", *arguments) as program:
+        line = program.expect(r"is serving the history at (\S+:(\d+))\n")
+        yield Server(int(line[2]), program.process.pid, line[1])
 
 
 @contextmanager

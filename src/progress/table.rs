@@ -44,9 +44,12 @@ fn row(name: &str, fraction: f64, tasks: Tasks) -> Vec<String> {
 
 pub fn footer(snapshot: &Snapshot) -> String {
     let done = snapshot.stages.iter().filter(|stage| stage.tasks.done == stage.tasks.total).count();
-    let footer = match phrases::time_left(snapshot) {
-        Some(time_left) => time_left.trim_start_matches("about ").to_owned(),
-        None => format!("STAGES: {done:02}/{:02}", snapshot.stages.len()),
+    let Some(time_left) = phrases::time_left(snapshot) else {
+        return format!("STAGES: {done:02}/{:02}", snapshot.stages.len());
     };
-    footer.chars().take(FOOTER_WIDTH).collect()
+    match time_left.trim_start_matches("about ") {
+        words if words.len() <= FOOTER_WIDTH => words.to_owned(),
+        // Of two units, the larger.
+        words => words.split_inclusive(' ').take(2).chain(["left"]).collect(),
+    }
 }

@@ -3,8 +3,9 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use axum::body::HttpBody;
 use axum::extract::{Request, State};
-use axum::http::header::{AUTHORIZATION, HOST, ORIGIN};
+use axum::http::header::{AUTHORIZATION, CONNECTION, HOST, ORIGIN};
 use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -31,6 +32,7 @@ pub(super) struct Peer(pub IpAddr);
 pub(super) struct Caller(pub String);
 
 pub(super) async fn guard(State(site): State<Arc<Site>>, mut request: Request, next: Next) -> Response {
+    let has_body = !request.body().is_end_stream();
     let mut response = match check(&request, &site.settings) {
         Ok(()) => {
             let user = header(&request, AUTHORIZATION.as_str()).and_then(basic_user).filter(|user| !user.is_empty());
@@ -41,6 +43,10 @@ pub(super) async fn guard(State(site): State<Arc<Site>>, mut request: Request, n
     };
     let headers = HEADERS.map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value)));
     response.headers_mut().extend(headers);
+    if has_body && !response.status().is_success() {
+        // hyper closes a connection whose request was not read to its end, and the client must not use it again.
+        response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    }
     response
 }
 

@@ -4,6 +4,7 @@
 //!
 //! Invariant: no plan and no Thrift type appears here.
 
+mod document;
 mod events;
 mod failure;
 mod guard;
@@ -23,7 +24,6 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
-use utoipa::openapi::{InfoBuilder, OpenApiBuilder};
 use utoipa_axum::router::OpenApiRouter;
 
 use self::failure::Failure;
@@ -74,14 +74,11 @@ pub async fn serve(listener: TcpListener, site: Site, stop: CancellationToken) {
 }
 
 fn router(site: Arc<Site>) -> Router {
-    let info = InfoBuilder::new().title("Tailgate").version(env!("CARGO_PKG_VERSION"));
-    let info = info.description(Some("Times are milliseconds since 1970, unless a field says otherwise."));
     let ours = statements::routes().merge(events::routes()).merge(status::routes()).merge(metrics::routes());
-    let api =
-        OpenApiRouter::with_openapi(OpenApiBuilder::new().info(info).build()).merge(ours.with_state(site.clone()));
+    let api = OpenApiRouter::with_openapi(document::start()).merge(ours.with_state(site.clone()));
     let api = site.gateway.iter().fold(api, |api, gateway| api.merge(kyuubi::routes().with_state(gateway.clone())));
     let (api, document) = api.split_for_parts();
-    let document = get(Json(Arc::new(document)));
+    let document = get(Json(Arc::new(document::finish(document))));
     api.route("/api/v1/openapi.json", document.clone())
         .route("/openapi.json", document)
         .merge(pages::routes())

@@ -14,7 +14,7 @@ def _client_environment(tmp_path_factory):
         environment.setenv("LC_ALL", "C.UTF-8")
         environment.setenv("TZ", "UTC")
         environment.setenv("TMUX_TMPDIR", str(home))
-        environment.setenv("no_proxy", servers.HOST)
+        environment.setenv("no_proxy", f"{servers.HOST},localhost")
         # A short-lived JVM starts faster without the optimising compiler.
         environment.setenv("JDK_JAVA_OPTIONS", f"-Duser.home={home} -XX:TieredStopAtLevel=1")
         yield

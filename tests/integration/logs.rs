@@ -60,12 +60,13 @@ fn thirty_two_statements_at_once_each_get_only_their_own_lines() {
 fn a_quick_statement_tells_its_story_in_a_few_lines() {
     let server = Server::start();
     let log = whole_log(&mut server.connect(), "SELECT count(*)\nFROM people");
-    let figures = regex::Regex::new(r"(?m)^\S+Z |[0-9a-f-]{36}|[0-9.]+ (ms|s|B|KiB)\b").unwrap();
+    let figures = regex::Regex::new(r"(?m)^\S+Z |[0-9a-f-]{36}|\b[0-9]{4,5}\b|[0-9.]+ (ms|s|B|KiB)\b").unwrap();
     let lines: Vec<_> = log.lines().filter(|line| !line.contains("Job TaskMetrics") || line.contains("100%")).collect();
     expect_test::expect![[r#"
         _INFO  Statement _ from ana:
           | SELECT count(*)
           | FROM people
+        _INFO  Tracking URL = http://localhost:_/statements/_
         _INFO  Planned in _, with no wait in the queue
         _INFO  Starting Job 1 with 1 stage and 1 task: scan people
         _INFO  Job TaskMetrics: +1(-0)/1 100%, read 2 rows (_) [Stage-0 map = 100%, reduce = 100%]
@@ -135,7 +136,7 @@ fn closing_frees_the_file_and_then_the_folder() {
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     client.close(&operation);
     assert_error(client.execute("SELECT * FROM nothing"), "42S02");
-    assert_eq!(server.log_entries(), std::slice::from_ref(folder));
+    eventually(|| (server.log_entries() == std::slice::from_ref(folder)).then_some(()));
     drop(client);
     eventually(|| server.log_entries().is_empty().then_some(()));
 

@@ -92,6 +92,7 @@ export function tick(x, label) {
  * @param {Plot} plot
  * @param {Series} series
  * @param {(value: number) => number} y
+ * @returns {SVGElement[]}
  */
 function shapes(plot, series, y) {
   const width = 100 / series.values.length;

@@ -82,7 +82,10 @@ export function stageGraph(stages) {
     inputs.map((input) => {
       const [x1, y1, x2, y2] = [at(input).x + WIDTH, at(input).y + HEIGHT / 2, at(number).x, at(number).y + HEIGHT / 2];
       const arrow = `M${x2 - 5},${y2 - 4} l4,4 l-4,4`;
-      return svg("path", { class: "edge", d: `M${x1},${y1} C${x2 - 8},${y1} ${x1 + 4},${y2} ${x2 - 2},${y2} ${arrow}` });
+      return svg("path", {
+        class: "edge",
+        d: `M${x1},${y1} C${x2 - 8},${y1} ${x1 + 4},${y2} ${x2 - 2},${y2} ${arrow}`,
+      });
     }),
   );
   const width = Math.max(...[...places.values()].map(({ x }) => x)) + WIDTH + 1;

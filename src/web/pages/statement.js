@@ -61,7 +61,13 @@ function heading(it) {
   );
   const title = h("h1", {}, "Statement ", badge(it.state), h("small", { class: "code" }, it.id));
   const state = isLive(it)
-    ? h("div", { class: "now" }, h("b", {}, percent(it.progress)), bar(it.progress, it.state), h("span", {}, it.activity))
+    ? h(
+        "div",
+        { class: "now" },
+        h("b", {}, percent(it.progress)),
+        bar(it.progress, it.state),
+        h("span", {}, it.activity),
+      )
     : it.error && h("p", { class: `problem ${it.state.toLowerCase()}` }, it.error.message);
   return [
     h("div", { class: "title" }, h("div", {}, title, facts), isLive(it) && cancelButton(it)),
@@ -94,7 +100,9 @@ function work(statement, path) {
   const { jobs } = statement;
   return [
     card("SQL", h("a", { href: path }, "JSON"), code(statement.sql, "sql")),
-    ...jobs.map((job) => card(jobs.length > 1 ? `Stages of job ${job.number}` : "Stages", null, stageGraph(job.stages))),
+    ...jobs.map((job) =>
+      card(jobs.length > 1 ? `Stages of job ${job.number}` : "Stages", null, stageGraph(job.stages)),
+    ),
     jobs.length > 0 && card("Timeline", null, timeline(statement)),
   ];
 }

@@ -56,6 +56,10 @@ export function timeline(statement) {
       span && svg("rect", { ...box, ...span, class: tone }),
     );
   });
-  const spans = svg("svg", { height: rows.length * LANE, role: "img", "aria-label": "When each stage worked" }, ...rows);
+  const spans = svg(
+    "svg",
+    { height: rows.length * LANE, role: "img", "aria-label": "When each stage worked" },
+    ...rows,
+  );
   return h("div", { class: "timeline" }, h("div", { class: "chart" }, curve), h("div", { class: "lanes" }, spans));
 }
