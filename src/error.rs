@@ -80,6 +80,8 @@ error_kinds! {
     ShuttingDown = "SERVER_SHUTTING_DOWN", "57P01";
     Canceled = "QUERY_CANCELED", "HY008";
     TimedOut = "QUERY_TIMED_OUT", "HYT00";
+    /// A queue or a cap is full, so the same request may succeed later.
+    NoRoom = "TOO_MANY_REQUESTS", "53000";
     OutOfMemory = "OUT_OF_MEMORY", "53200";
     Io = "IO_ERROR", "58030";
     /// A bug in Tailgate or in a library under it.

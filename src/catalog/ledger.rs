@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use tokio::runtime;
 use tokio::sync::{MutexGuard, RwLock, RwLockReadGuard};
 use tracing::warn;
 use uuid::Uuid;
@@ -86,13 +87,10 @@ impl Drop for Pin {
     fn drop(&mut self) {
         let mut state = self.ledger.state.lock();
         state.pins.remove(&self.number);
-        if state.snapshot.generation > self.snapshot.generation
-            && !state.snapshot.replaced.is_empty()
-            && let Ok(runtime) = tokio::runtime::Handle::try_current()
-        {
+        if state.snapshot.generation > self.snapshot.generation && !state.snapshot.replaced.is_empty() {
             let ledger = self.ledger.clone();
             drop(state);
-            runtime.spawn(async move { ledger.turn().await.sweep().await });
+            self.ledger.spawn(async move { ledger.turn().await.sweep().await });
         }
     }
 }
@@ -113,6 +111,7 @@ pub struct Ledger {
     turn: tokio::sync::Mutex<()>,
     /// Held alone while the store and the snapshot change, so that a reader sees both before or both after.
     publishing: RwLock<()>,
+    runtime: runtime::Handle,
 }
 
 /// The right to change the catalog, which one caller has at a time.
@@ -132,13 +131,19 @@ impl Ledger {
             ..Snapshot::default()
         };
         let state = Mutex::new(State { snapshot: Arc::new(snapshot), ..State::default() });
-        let (turn, publishing) = Default::default();
-        let ledger = Arc::new(Self { store, warehouse: warehouse.to_owned(), state, turn, publishing });
+        let ((turn, publishing), runtime) = (Default::default(), runtime::Handle::current());
+        let ledger = Arc::new(Self { store, warehouse: warehouse.to_owned(), state, turn, publishing, runtime });
         for write in writes {
             ledger.abandon(write, true).await;
         }
         ledger.turn().await.sweep().await;
         Ok(ledger)
+    }
+
+    /// Clears up on the runtime that opened the ledger: a task that waited for a query thread would hold the turn
+    /// meanwhile. If the server is stopping, the next start does it.
+    pub fn spawn(&self, clearing: impl Future<Output = ()> + Send + 'static) {
+        self.runtime.spawn(clearing);
     }
 
     /// A path as the store keeps it.

@@ -7,7 +7,7 @@ use datafusion::arrow::array::RecordBatch;
 use datafusion::logical_expr::LogicalPlan;
 
 use super::answer::{self, cell};
-use super::execution::Prepared;
+use super::execution::{Prepared, Purpose};
 use super::session::Context;
 use super::{Gateway, Session};
 use crate::catalog::{Catalog, IfExists, TableDefinition, TableName};
@@ -92,7 +92,7 @@ impl Reader<'_> {
             Command::Explain(mode, query) => {
                 let plan = self.plan(query.plan).await?;
                 let logical = match mode {
-                    Explain::Analyze => return Ok(Prepared::Analyze(plan)),
+                    Explain::Analyze => return Ok(Prepared::Run(plan, Purpose::Analyze)),
                     Explain::Extended => format!("== Optimized Logical Plan ==\n{}\n\n", plan.logical_text()),
                     Explain::Physical => String::new(),
                 };

@@ -1,21 +1,20 @@
 //! One statement's way: registered, planned, admitted, run into its buffer, and ended.
 
-use std::future::poll_fn;
 use std::panic::AssertUnwindSafe;
-use std::pin::pin;
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use datafusion::arrow::array::RecordBatch;
 use datafusion::arrow::datatypes::{Schema, SchemaRef};
 use futures::FutureExt;
-use tokio::sync::SemaphorePermit;
-use tokio::task::block_in_place;
 use tracing::{Instrument, info};
 
+use super::admission::skip_queue;
 use super::operation::Order;
+use super::queue::Ticket;
 use super::session::Context;
-use super::{CatalogCall, Gateway, Handle, Operation, Session, State, Submission, answer};
+use super::threads::start_here;
+use super::{CatalogCall, Gateway, Handle, Operation, Session, State, Submission, Threads, answer};
 use crate::catalog::{Column, Request};
 use crate::engine::{Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
@@ -25,9 +24,6 @@ use crate::progress::phrases;
 use crate::sql::command::Change;
 use crate::sql::{self, Statement};
 use crate::values::types::Length;
-
-/// Planning never yields, so a longer statement hands its thread's other work to a new thread meanwhile.
-const QUICK_TO_PLAN_BYTES: usize = 2048;
 
 /// How long the call that submits a statement lasts. A failure until then is that call's error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,12 +39,18 @@ pub enum Wait {
 pub(super) enum Prepared {
     /// Nothing: it was a command, and these are its rows if it has any.
     Done(Option<RecordBatch>),
-    Query(Box<Plan>, Vec<Column>),
-    /// Run the query, and answer with the figures of its stages.
-    Analyze(Box<Plan>),
     /// Change the catalog, as the statement saw its session.
     Change(Box<Change>, Box<Context>),
-    Write(Box<Plan>, Box<Request>),
+    /// Wait in the queue, and run the plan.
+    Run(Box<Plan>, Purpose),
+}
+
+/// What becomes of a plan's rows.
+pub(super) enum Purpose {
+    Query(Vec<Column>),
+    /// They are counted, and the answer is the figures of the stages.
+    Analyze,
+    Write(Box<Request>),
 }
 
 impl Gateway {
@@ -67,13 +69,7 @@ impl Gateway {
         let (own_timeout, is_awaited) = (submission.timeout, wait == Wait::UntilFinished);
         let order = Order { text: &submission.text, context: &context, own_timeout, is_awaited };
         let (operation, gateway) = (Operation::new(self, &session, order), Arc::clone(self));
-        let prepare = async move {
-            let mut prepare = pin!(gateway.prepare(&session, &context, &submission.text));
-            if submission.text.len() <= QUICK_TO_PLAN_BYTES {
-                return prepare.await;
-            }
-            poll_fn(|context| block_in_place(|| prepare.poll_unpin(context))).await
-        };
+        let prepare = async move { gateway.prepare(&session, &context, &submission.text).await };
         self.submit(operation, prepare, wait).await
     }
 
@@ -98,7 +94,7 @@ impl Gateway {
             Statement::Command(command) => reader.run(command).await,
             Statement::Query(query) => {
                 let columns = query.columns();
-                Ok(Prepared::Query(reader.plan(query.plan).await?, columns))
+                Ok(Prepared::Run(reader.plan(query.plan).await?, Purpose::Query(columns)))
             }
         }
     }
@@ -113,14 +109,21 @@ impl Gateway {
         let mut unclaimed = Unclaimed { gateway: self, operation: Some(&operation) };
         // Registered first, so that a shutdown or a closing session either sees it or is seen by it.
         self.operations.insert(operation.handle().id, Arc::clone(&operation));
-        let accepted = operation.session().adopt(operation.handle().id).and_then(|()| self.refuse_if_draining());
+        let adopted = operation.session().adopt(operation.handle().id, self.settings().server.max_session_operations);
+        let accepted = adopted.and_then(|()| self.refuse_if_draining());
         accepted.inspect_err(|error| operation.end(Err(error.clone())))?;
 
-        let task = Arc::clone(self).drive(Arc::clone(&operation), prepare).instrument(operation.span().clone());
-        self.parts.query_runtime.spawn(task);
         if let Some(limit) = operation.own_timeout().or(operation.options().query_timeout.0) {
             // On this runtime, whose threads no query can keep busy.
             tokio::spawn(time_out(Arc::clone(&operation), limit));
+        }
+        let thread = self.planning.enter(operation.session().user(), operation.ended());
+        if let Some(thread) = operation.ended().run_until_cancelled(thread).await {
+            let (gateway, operation) = (Arc::clone(self), Arc::clone(&operation));
+            self.parts.threads.planning.spawn_blocking(move || {
+                gateway.drive(operation, prepare);
+                drop(thread);
+            });
         }
         match wait {
             Wait::UntilPlanned | Wait::ForHandle => operation.wait_until(|it| !matches!(it, State::Planning)).await,
@@ -135,19 +138,27 @@ impl Gateway {
         Ok(Arc::clone(&operation))
     }
 
-    /// The operation's own task. Ending the operation from outside drops the work, which stops the plan.
-    async fn drive(self: Arc<Self>, operation: Arc<Operation>, prepare: impl Future<Output = Result<Prepared>>) {
-        let work = AssertUnwindSafe(async { self.complete(&operation, prepare.await?).await }).catch_unwind();
-        match operation.ended().run_until_cancelled(work).await {
-            // The job goes only after the end is published, since freeing its memory can take a while.
-            Some(Ok(Ok(_job))) => operation.end(Ok(())),
-            Some(Ok(Err(error))) => operation.end(Err(error)),
-            Some(Err(panic)) => operation.end(Err(Error::from_panic(&*panic))),
-            None => {}
+    /// Takes the statement as far as it can go on its planning thread, and hands on the rest.
+    fn drive(self: &Arc<Self>, operation: Arc<Operation>, prepare: impl Future<Output = Result<Prepared>>) {
+        let Threads { planning, query } = &self.parts.threads;
+        let accepted = planning.block_on(attempt(&operation, async { self.accept(&operation, prepare.await?).await }));
+        let Some(accepted) = accepted else { return };
+        let Some((plan, purpose, mut ticket)) = accepted else { return self.finish(&operation) };
+        let gateway = Arc::clone(self);
+        if ticket.has_slot() {
+            operation.span().in_scope(|| skip_queue(&operation));
+            return start_here(query, gateway.run(operation, plan, purpose, ticket));
         }
+        let query = query.clone();
+        start_here(planning, async move {
+            if attempt(&operation, gateway.wait_for_turn(&operation, &mut ticket).map(Ok)).await.is_some() {
+                query.spawn(gateway.run(operation, plan, purpose, ticket));
+            }
+        });
     }
 
-    async fn complete(&self, operation: &Operation, prepared: Prepared) -> Result<Option<Job>> {
+    /// Completes a command, or takes a plan into the queue.
+    async fn accept(&self, operation: &Operation, prepared: Prepared) -> Result<Option<(Box<Plan>, Purpose, Ticket)>> {
         match prepared {
             Prepared::Done(rows) => {
                 operation.set_columns(rows.as_ref().map(RecordBatch::schema));
@@ -160,19 +171,42 @@ impl Gateway {
                 operation.set_columns(None);
                 Ok(None)
             }
-            Prepared::Write(plan, request) => {
-                operation.set_columns(None);
-                self.write(operation, *plan, *request).await.map(|()| None)
+            Prepared::Run(plan, purpose) => {
+                let ticket = self.join_queue(operation)?;
+                operation.set_columns(match &purpose {
+                    Purpose::Query(columns) => Some(labelled(&plan.schema(), columns)),
+                    Purpose::Analyze => Some(answer::plan(String::new()).schema()),
+                    Purpose::Write(_) => None,
+                });
+                Ok(Some((plan, purpose, ticket)))
             }
-            Prepared::Query(plan, columns) => {
-                operation.set_columns(Some(labelled(&plan.schema(), columns)));
-                let (job, slot) = self.start(operation, *plan).await?;
-                self.stream(operation, job, slot).await.map(Some)
-            }
-            Prepared::Analyze(plan) => {
-                operation.set_columns(Some(answer::plan(String::new()).schema()));
-                let (mut job, _slot) = self.start(operation, *plan).await?;
-                let mut rows = 0;
+        }
+    }
+
+    async fn run(self: Arc<Self>, operation: Arc<Operation>, plan: Box<Plan>, purpose: Purpose, slot: Ticket) {
+        // The job goes only after the end is published, since freeing its memory can take a while.
+        if let Some(_job) = attempt(&operation, self.complete(&operation, *plan, purpose, slot)).await {
+            self.finish(&operation);
+        }
+    }
+
+    fn finish(&self, operation: &Operation) {
+        self.limit_results(operation);
+        operation.end(Ok(()));
+    }
+
+    async fn complete(
+        self: &Arc<Self>,
+        operation: &Operation,
+        plan: Plan,
+        purpose: Purpose,
+        slot: Ticket,
+    ) -> Result<Option<Job>> {
+        match purpose {
+            Purpose::Write(request) => self.write(operation, plan, *request).await.map(|()| None),
+            Purpose::Query(_) => self.stream(operation, self.launch(operation, plan)?, slot).await.map(Some),
+            Purpose::Analyze => {
+                let (mut job, mut rows) = (self.launch(operation, plan)?, 0);
                 while let Some(batch) = job.next().await? {
                     rows += batch.num_rows() as u64;
                 }
@@ -183,39 +217,12 @@ impl Gateway {
         }
     }
 
-    async fn start(&self, operation: &Operation, plan: Plan) -> Result<(Job, SemaphorePermit<'_>)> {
-        let slot = self.enter(operation).await;
-        Ok((self.launch(operation, plan)?, slot))
-    }
-
     pub(super) fn launch(&self, operation: &Operation, plan: Plan) -> Result<Job> {
         operation.statement().start_job(plan.physical_text());
         self.parts.engine.start(plan, JobId { statement: operation.handle().id, number: 1 }, operation.ended())
     }
 
-    /// Waits for the statement's turn to run.
-    pub(super) async fn enter(&self, operation: &Operation) -> SemaphorePermit<'_> {
-        let planning = phrases::duration(operation.elapsed());
-        let slot = if let Ok(slot) = self.admission.try_acquire() {
-            info!("Planned in {planning}, with no wait in the queue");
-            slot
-        } else {
-            let (queued, limit) = (Instant::now(), self.settings().server.max_running_statements);
-            info!("Planned in {planning}, and queued: tailgate.statement.max.running is {limit}");
-            operation.advance(State::Queued);
-            let slot = self.admit().await;
-            info!("Left the queue after {}", phrases::duration(queued.elapsed()));
-            slot
-        };
-        operation.advance(State::Running);
-        slot
-    }
-
-    async fn admit(&self) -> SemaphorePermit<'_> {
-        self.admission.acquire().await.expect("admission is never closed")
-    }
-
-    async fn stream<'a>(&'a self, operation: &Operation, mut job: Job, mut slot: SemaphorePermit<'a>) -> Result<Job> {
+    async fn stream(&self, operation: &Operation, mut job: Job, mut slot: Ticket) -> Result<Job> {
         let results = operation.results();
         while let Some(batch) = job.next().await? {
             if results.is_full() {
@@ -224,17 +231,26 @@ impl Gateway {
                         "The result has filled its buffer: rows are ready, and the query goes on as they are fetched"
                     );
                     results.overflow();
+                    self.limit_results(operation);
                     operation.advance(State::Streaming { since: SystemTime::now() });
                 }
                 // A reader who has gone for lunch must not hold up other statements.
                 drop(slot);
                 results.wait_for_room().await;
-                slot = self.admit().await;
+                slot = self.running.enter(operation.session().user(), operation.ended()).await;
             }
             results.push(batch)?;
         }
         Ok(job)
     }
+}
+
+/// Does a part of the operation's work. `None` if the operation has ended: by the work's failure, or from outside,
+/// which drops the work and so stops the plan.
+async fn attempt<T>(operation: &Operation, work: impl Future<Output = Result<T>>) -> Option<T> {
+    let work = operation.ended().run_until_cancelled(AssertUnwindSafe(work).catch_unwind());
+    let outcome = work.instrument(operation.span().clone()).await?;
+    outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))).map_err(|error| operation.end(Err(error))).ok()
 }
 
 async fn time_out(operation: Arc<Operation>, limit: Duration) {
@@ -245,10 +261,10 @@ async fn time_out(operation: Arc<Operation>, limit: Duration) {
 }
 
 /// Labels are applied by position, so two may be the same.
-fn labelled(schema: &Schema, columns: Vec<Column>) -> SchemaRef {
+fn labelled(schema: &Schema, columns: &[Column]) -> SchemaRef {
     let fields = schema.fields().iter().zip(columns).map(|(field, column)| {
         let length = column.length.map(|length| (Length::KEY.to_owned(), length.to_string()));
-        field.as_ref().clone().with_name(column.name).with_metadata(length.into_iter().collect())
+        field.as_ref().clone().with_name(&column.name).with_metadata(length.into_iter().collect())
     });
     Arc::new(Schema::new(fields.collect::<Vec<_>>()))
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: no Thrift or HTTP type appears here.
 
+mod admission;
 mod answer;
 mod catalog_calls;
 mod changes;
@@ -16,11 +17,14 @@ mod jdbc_types;
 mod lifetimes;
 mod operation;
 mod pattern;
+mod queue;
 mod results;
 mod session;
 mod show;
 #[cfg(test)]
 mod tests;
+mod threads;
+mod unread;
 mod writes;
 
 use std::collections::BTreeMap;
@@ -29,8 +33,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use dashmap::DashMap;
-use tokio::runtime;
-use tokio::sync::Semaphore;
 
 pub use self::catalog_calls::CatalogCall;
 pub use self::execution::Wait;
@@ -39,9 +41,13 @@ pub use self::hive_types::HiveType;
 pub use self::info::Info;
 pub use self::operation::{Operation, State};
 pub use self::pattern::Pattern;
+use self::queue::Queue;
+use self::results::ResultMemory;
 pub use self::results::{Orientation, first_rows};
 use self::session::Context;
 pub use self::session::{Client, Session};
+use self::threads::PLANNING_THREADS;
+pub use self::threads::Threads;
 use crate::auth::Identity;
 use crate::catalog::{Catalog, DEFAULT_DATABASE};
 use crate::engine::{Engine, MemoryUse};
@@ -49,7 +55,7 @@ use crate::error::{Error, ErrorKind, Result, bail};
 use crate::history::Recorder;
 use crate::ids::{OperationId, SessionId};
 use crate::oplog::LogFolder;
-use crate::settings::Settings;
+use crate::settings::{Bytes, Settings};
 
 const MAX_USER_BYTES: usize = 512;
 
@@ -62,7 +68,7 @@ pub struct Parts {
     pub recorder: Arc<Recorder>,
     pub logs: LogFolder,
     /// Where statements are planned and run, away from the threads that answer clients.
-    pub query_runtime: runtime::Handle,
+    pub threads: Threads,
 }
 
 pub struct Gateway {
@@ -70,7 +76,11 @@ pub struct Gateway {
     sessions: DashMap<SessionId, Arc<Session>>,
     /// A session can span connections, and requests about an operation do not name its session.
     operations: DashMap<OperationId, Arc<Operation>>,
-    admission: Semaphore,
+    sessions_by_user: DashMap<String, usize>,
+    /// A slot of the first is a thread to plan on, and one of the second the right to run a job.
+    planning: Arc<Queue>,
+    running: Arc<Queue>,
+    result_memory: Arc<ResultMemory>,
     draining: AtomicBool,
 }
 
@@ -91,8 +101,13 @@ pub struct Submission {
 
 impl Gateway {
     pub fn new(parts: Parts) -> Self {
+        let server = &parts.settings.server;
+        let result_memory = server.result_memory_limit.unwrap_or(Bytes(parts.engine.memory().limit.0 / 4));
         Self {
-            admission: Semaphore::new(parts.settings.server.max_running_statements.get().min(Semaphore::MAX_PERMITS)),
+            planning: Queue::new(PLANNING_THREADS),
+            running: Queue::new(server.max_running_statements.get()),
+            result_memory: ResultMemory::new(result_memory),
+            sessions_by_user: DashMap::new(),
             sessions: DashMap::new(),
             operations: DashMap::new(),
             draining: AtomicBool::new(false),
@@ -129,8 +144,29 @@ impl Gateway {
         let context = Context { database, settings, temporary_views: BTreeMap::new() };
         let session = Session::new(identity, client, context, &self.parts.logs);
         let handle = session.handle();
+        self.count_in(session.user())?;
         self.sessions.insert(handle.id, Arc::new(session));
         Ok(handle)
+    }
+
+    fn count_in(&self, user: &str) -> Result<()> {
+        let mut open = self.sessions_by_user.entry(user.to_owned()).or_default();
+        if *open >= self.settings().server.max_user_sessions.get() {
+            bail!(
+                NoRoom,
+                "{user} has as many sessions as tailgate.user.max.sessions allows ({}). Close one first.",
+                *open
+            );
+        }
+        *open += 1;
+        Ok(())
+    }
+
+    fn count_out(&self, user: &str) {
+        self.sessions_by_user.remove_if_mut(user, |_, open| {
+            *open -= 1;
+            *open == 0
+        });
     }
 
     pub fn session(&self, handle: Handle<SessionId>) -> Result<Arc<Session>> {
@@ -175,7 +211,9 @@ impl Gateway {
 
     /// `by` completes "canceled by ...", for the statements that are still running.
     pub fn remove_session(&self, session: &Session, by: &str) {
-        self.sessions.remove(&session.handle().id);
+        if self.sessions.remove(&session.handle().id).is_some() {
+            self.count_out(session.user());
+        }
         for operation in session.close().iter().filter_map(|id| self.operations.remove(id)) {
             operation.1.cancel(by);
         }

@@ -106,7 +106,7 @@ impl Operation {
             recorder: Arc::clone(&gateway.parts.recorder),
             columns: OnceLock::new(),
             state: watch::Sender::new(State::Planning),
-            results: ResultBuffer::new(gateway.settings().server.result_buffer_size),
+            results: ResultBuffer::new(gateway.settings().server.result_buffer_size, &gateway.result_memory),
             log_position: Mutex::default(),
             log_fetches: AtomicU64::new(0),
             row_fetches: AtomicU64::new(0),

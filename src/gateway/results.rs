@@ -1,6 +1,8 @@
 //! The buffer between a query and its reader. A query runs ahead of the reader by its size, and no more.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use datafusion::arrow::array::{Array, ArrayData, RecordBatch};
 use datafusion::arrow::buffer::Buffer;
@@ -14,6 +16,10 @@ use crate::values::compact;
 /// What a batch and each of its values count for at least, so that rows of NULLs fill the buffer too.
 const BATCH_BYTES: usize = 256;
 const VALUE_BYTES: usize = 4;
+/// What a query that waits for its reader counts for, besides its buffer: its batches in flight and its open files.
+const WAITING_QUERY_BYTES: usize = 2 << 20;
+/// The size of the buffers that are made while results hold over half of their limit.
+const SCARCE_BUFFER: Bytes = Bytes(256 << 10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Orientation {
@@ -21,8 +27,29 @@ pub enum Orientation {
     First,
 }
 
+/// What all the buffers hold.
+pub(super) struct ResultMemory {
+    limit: Bytes,
+    held: AtomicUsize,
+}
+
+impl ResultMemory {
+    pub fn new(limit: Bytes) -> Arc<Self> {
+        Arc::new(Self { limit, held: AtomicUsize::new(0) })
+    }
+
+    pub fn limit(&self) -> Bytes {
+        self.limit
+    }
+
+    pub fn held(&self) -> usize {
+        self.held.load(Ordering::Relaxed)
+    }
+}
+
 pub(super) struct ResultBuffer {
     size: Bytes,
+    memory: Arc<ResultMemory>,
     contents: watch::Sender<Contents>,
     /// Held for the whole of a fetch, since a session's connections may fetch at once.
     reading: Mutex<()>,
@@ -42,8 +69,14 @@ struct Contents {
 }
 
 impl ResultBuffer {
-    pub fn new(size: Bytes) -> Self {
-        Self { size, contents: watch::Sender::default(), reading: Mutex::default() }
+    pub fn new(size: Bytes, memory: &Arc<ResultMemory>) -> Self {
+        let size = if memory.held() > memory.limit.0 / 2 { Bytes(size.0.min(SCARCE_BUFFER.0)) } else { size };
+        Self { size, memory: Arc::clone(memory), contents: watch::Sender::default(), reading: Mutex::default() }
+    }
+
+    /// Its part of [`ResultMemory::held`].
+    pub fn held(&self) -> usize {
+        self.contents.borrow().held()
     }
 
     pub fn rows(&self) -> u64 {
@@ -60,7 +93,7 @@ impl ResultBuffer {
 
     /// From now on, rows are dropped as they are read.
     pub fn overflow(&self) {
-        self.contents.send_modify(|contents| contents.overflowed = true);
+        self.change(|contents| contents.overflowed = true);
     }
 
     pub async fn wait_for_room(&self) {
@@ -78,7 +111,7 @@ impl ResultBuffer {
             let data = column.to_data();
             bytes += (data.get_slice_memory_size()? + viewed_bytes(&data)).max(column.len() * VALUE_BYTES);
         }
-        self.contents.send_modify(|contents| {
+        self.change(|contents| {
             contents.rows_written += batch.num_rows() as u64;
             contents.bytes += bytes;
             contents.batches.push_back((batch, bytes));
@@ -88,7 +121,7 @@ impl ResultBuffer {
 
     /// After a failure every fetch gets the error, and none a part of the result.
     pub fn end(&self, outcome: Result<()>) {
-        self.contents.send_modify(|contents| {
+        self.change(|contents| {
             if outcome.is_err() {
                 *contents = Contents::default();
             }
@@ -109,13 +142,13 @@ impl ResultBuffer {
         self.wait_until(|contents| contents.outcome.is_some() || contents.next.0 < contents.batches.len()).await;
         let page = self.contents.borrow().page(max_rows)?;
         let rows = deliver(&page)?;
-        self.contents.send_modify(|contents| contents.consume(rows));
+        self.change(|contents| contents.consume(rows));
         Ok(())
     }
 
     fn rewind(&self) -> Result<()> {
         let mut is_too_late = false;
-        self.contents.send_modify(|contents| {
+        self.change(|contents| {
             is_too_late = contents.overflowed && contents.rows_read > 0;
             if !is_too_late {
                 contents.next = (0, 0);
@@ -124,12 +157,20 @@ impl ResultBuffer {
         if is_too_late {
             bail!(
                 Unsupported,
-                "The result cannot be rewound, because it is larger than tailgate.result.buffer.size ({}). \
-                 Run the query again.",
+                "The result cannot be rewound, because it is larger than its buffer ({}, see \
+                 tailgate.result.buffer.size). Run the query again.",
                 self.size
             );
         }
         Ok(())
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Contents)) {
+        self.contents.send_modify(|contents| {
+            let before = contents.held();
+            change(contents);
+            self.memory.held.fetch_add(contents.held().wrapping_sub(before), Ordering::Relaxed);
+        });
     }
 
     async fn wait_until(&self, is_reached: impl FnMut(&Contents) -> bool) {
@@ -137,7 +178,17 @@ impl ResultBuffer {
     }
 }
 
+impl Drop for ResultBuffer {
+    fn drop(&mut self) {
+        self.memory.held.fetch_sub(self.held(), Ordering::Relaxed);
+    }
+}
+
 impl Contents {
+    fn held(&self) -> usize {
+        self.bytes + if self.overflowed && self.outcome.is_none() { WAITING_QUERY_BYTES } else { 0 }
+    }
+
     fn page(&self, max_rows: usize) -> Result<Vec<RecordBatch>> {
         self.outcome.clone().transpose()?;
         let mut unread: Vec<_> = self.batches.range(self.next.0..).map(|(batch, _)| batch).collect();

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::net::IpAddr;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Instant, SystemTime};
@@ -124,10 +125,17 @@ impl Session {
     }
 
     /// Fails if the session has closed since it was looked up, so that no operation outlives it.
-    pub(super) fn adopt(&self, operation: OperationId) -> Result<()> {
+    pub(super) fn adopt(&self, operation: OperationId, limit: NonZeroUsize) -> Result<()> {
         let Some(operations) = &mut *self.operations.lock() else {
             bail!(InvalidSession, "Invalid SessionHandle {}: it was closed. Reconnect.", self.handle.id);
         };
+        if operations.len() >= limit.get() {
+            bail!(
+                NoRoom,
+                "The session has as many open statements as tailgate.session.max.operations allows ({limit}). \
+                 Close the statements or cursors that are done."
+            );
+        }
         operations.insert(operation);
         self.total_operations.fetch_add(1, Ordering::Relaxed);
         Ok(())

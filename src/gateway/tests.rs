@@ -4,15 +4,15 @@ use std::time::Instant;
 
 use datafusion::arrow::datatypes::DataType;
 use datafusion::logical_expr::{LogicalPlanBuilder, Volatility, col, create_udf};
+use tokio::runtime;
 
-use super::execution::Prepared;
+use super::execution::{Prepared, Purpose};
 use super::operation::Order;
 use super::*;
 use crate::engine::Limits;
 use crate::history::{Archive, Retention};
 use crate::paths::Paths;
 use crate::progress::JobListener;
-use crate::settings::Bytes;
 use crate::sql::Statement;
 use crate::store::Store;
 
@@ -33,7 +33,7 @@ async fn gateway(home: &tempfile::TempDir) -> (Arc<Gateway>, Handle<SessionId>) 
         .unwrap(),
         recorder: Recorder::start(archive, listener, String::new(), String::new()).unwrap(),
         logs: LogFolder::open(home.join("logs")).0,
-        query_runtime: runtime::Handle::current(),
+        threads: Threads { planning: runtime::Handle::current(), query: runtime::Handle::current() },
     }));
     let login =
         Login { identity: Identity::unchecked("ana"), client: Client::default(), configuration: BTreeMap::new() };
@@ -68,7 +68,7 @@ async fn a_panic_in_a_task_fails_its_statement_and_no_other() {
 
     let order = Order { text: "faulty", context: &context, own_timeout: None, is_awaited: false };
     let operation = Operation::new(&gateway, &session, order);
-    let prepared = async { Ok(Prepared::Query(plan, columns)) };
+    let prepared = async { Ok(Prepared::Run(plan, Purpose::Query(columns))) };
     let operation = gateway.submit(operation, prepared, Wait::UntilPlanned).await.unwrap();
     let error = operation.fetch_rows(Orientation::Next, 1, |_| Ok(0)).await.unwrap_err();
     assert_eq!(error.to_string(), "[INTERNAL_ERROR] This is a bug in Tailgate, which panicked: a bug");

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tracing::info;
 
 use super::commands::Reader;
-use super::execution::Prepared;
+use super::execution::{Prepared, Purpose};
 use super::{Gateway, Operation};
 use crate::catalog::{IfExists, Replace, Request, TableDefinition, Write, Written};
 use crate::engine::Plan;
@@ -27,7 +27,7 @@ impl Reader<'_> {
         };
         let (definition, _) = request.new.insert((definition, if_exists));
         let plan = rows.plan_new(definition, &self.sql_context()).await?;
-        Ok(Prepared::Write(self.plan(plan).await?, request.into()))
+        Ok(Prepared::Run(self.plan(plan).await?, Purpose::Write(request.into())))
     }
 
     pub async fn insert(&self, insert: Insert) -> Result<Prepared> {
@@ -47,18 +47,17 @@ impl Reader<'_> {
             _ => Replace::Matching(vec![fixed.clone()]),
         };
         let plan = self.plan(insert.plan(table, &fixed, &context).await?).await?;
-        Ok(Prepared::Write(
-            plan,
-            Request { new: None, old: Some(target), replace, partitions, has_query: true, zone }.into(),
-        ))
+        let request = Request { new: None, old: Some(target), replace, partitions, has_query: true, zone };
+        Ok(Prepared::Run(plan, Purpose::Write(request.into())))
     }
 }
 
 impl Gateway {
     /// By the time it fails, its files are gone. After a cancel they go shortly.
-    pub(super) async fn write(&self, operation: &Operation, plan: Plan, request: Request) -> Result<()> {
-        let _slot = self.enter(operation).await;
-        let write = Arc::new(self.parts.catalog.begin(request).await?);
+    pub(super) async fn write(self: &Arc<Self>, operation: &Operation, plan: Plan, request: Request) -> Result<()> {
+        let gateway = Arc::clone(self);
+        let write =
+            Arc::new(self.parts.threads.aside(async move { gateway.parts.catalog.begin(request).await }).await?);
         let (settled, name) = (write.settled(), write.table().name.clone());
         let outcome = self.fill_and_commit(operation, plan, write).await;
         settled.await;
@@ -73,12 +72,18 @@ impl Gateway {
         Ok(())
     }
 
-    async fn fill_and_commit(&self, operation: &Operation, plan: Plan, write: Arc<Write>) -> Result<Written> {
+    async fn fill_and_commit(
+        self: &Arc<Self>,
+        operation: &Operation,
+        plan: Plan,
+        write: Arc<Write>,
+    ) -> Result<Written> {
         let mut job = self.launch(operation, plan.writing(write.clone()))?;
         while job.next().await?.is_some() {}
         // It may hold files that the commit replaces.
         drop(job);
         operation.stop_interruptions()?;
-        self.parts.catalog.commit(&write).await
+        let gateway = Arc::clone(self);
+        self.parts.threads.aside(async move { gateway.parts.catalog.commit(&write).await }).await
     }
 }

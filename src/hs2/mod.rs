@@ -8,6 +8,7 @@ mod columns;
 mod dispatch;
 mod framing;
 mod handles;
+mod hold;
 mod http;
 mod listener;
 mod progress_table;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::handles::operation_handle;
 use super::row_set::RowSetWriter;
 use super::wire::*;
-use super::{progress_table, schema};
+use super::{hold, progress_table, schema};
 use crate::auth::Identity;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::gateway::{
@@ -17,11 +17,6 @@ use crate::gateway::{
 use crate::ids::{SessionId, epoch_millis};
 
 const NEWEST_VERSION: TProtocolVersion = TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V11;
-
-/// JDBC's cancel and log fetches share the connection, and wait behind a held status poll.
-const POLL_HOLD: Duration = Duration::from_millis(100);
-/// dbt sleeps 5 s after any poll that finds work running.
-const DBT_POLL_HOLD: Duration = Duration::from_secs(5);
 
 /// One connection, or one HTTP request.
 pub(super) struct Caller {
@@ -137,12 +132,9 @@ impl Caller {
 
     pub async fn operation_status(&self, request: TGetOperationStatusReq) -> Result<TGetOperationStatusResp> {
         let operation = self.gateway.operation((&request.operation_handle).into())?;
-        let wants_table = request.get_progress_update == Some(true) && progress_table::is_shown(&operation);
-        let state = if operation.is_from_dbt() {
-            operation.wait_for_news(DBT_POLL_HOLD, false).await
-        } else {
-            operation.wait_for_news(POLL_HOLD, wants_table).await
-        };
+        let asks_for_progress = request.get_progress_update == Some(true);
+        let wants_table = asks_for_progress && progress_table::is_shown(&operation);
+        let state = hold::next_state(&operation, asks_for_progress, wants_table).await;
         let (wire_state, completed, error) = match &state {
             // Superset stops waiting at PENDING, so a queued statement is RUNNING too.
             State::Planning | State::Queued | State::Running => (TOperationState::RUNNING_STATE, None, None),

@@ -16,7 +16,7 @@ use tracing::warn;
 
 pub use self::history::HistoryServer;
 use self::monitor::Monitor;
-use self::runtimes::QueryRuntime;
+use self::runtimes::StatementRuntimes;
 pub use self::runtimes::socket_runtime;
 use crate::catalog::Catalog;
 use crate::engine::{Engine, Limits};
@@ -50,7 +50,7 @@ pub struct Server {
     recorder: Arc<Recorder>,
     history: History,
     store: Store,
-    query_runtime: QueryRuntime,
+    runtimes: StatementRuntimes,
 }
 
 impl Server {
@@ -77,21 +77,15 @@ impl Server {
 
         let (limits, jobs, spill) =
             (limits(server), Arc::new(JobListener::default()), spill_folder(home.join("spill"))?);
-        let (engine, query_runtime) = (Engine::new(&spill, limits, jobs.clone())?, QueryRuntime::new(limits.cores)?);
+        let engine = Engine::new(&spill, limits, jobs.clone())?;
+        let (runtimes, threads) = StatementRuntimes::start(limits.cores)?;
         let recorder = Recorder::start(archive, jobs, net::authority(&listener), monitor.url.clone())?;
         let history = History::of_gateway(Arc::clone(&recorder), &spill);
         if listener.local_addr().is_ok_and(|address| !address.ip().is_loopback()) {
             warn!("there are no logins, so anybody who can reach {} can read every table", recorder.gateway());
         }
-        let parts = Parts {
-            catalog,
-            engine,
-            recorder: Arc::clone(&recorder),
-            logs,
-            query_runtime: query_runtime.handle(),
-            settings,
-        };
-        Ok(Self { listener, monitor, gateway: Arc::new(Gateway::new(parts)), recorder, history, store, query_runtime })
+        let parts = Parts { catalog, engine, recorder: Arc::clone(&recorder), logs, threads, settings };
+        Ok(Self { listener, monitor, gateway: Arc::new(Gateway::new(parts)), recorder, history, store, runtimes })
     }
 
     /// The host and port for Thrift clients.
@@ -105,7 +99,7 @@ impl Server {
 
     /// Serves until `drain`. Running statements may then finish, until the shutdown timeout or `hurry`.
     pub async fn run(self, drain: CancellationToken, hurry: CancellationToken) {
-        let Self { listener, monitor, gateway, recorder, history, store, query_runtime: _query_runtime } = self;
+        let Self { listener, monitor, gateway, recorder, history, store, runtimes: _runtimes } = self;
         let site = Site { history, gateway: Some(Arc::clone(&gateway)), settings: gateway.settings().server.clone() };
         // They accept to the very end, because over HTTP each poll of a running statement may be a new connection.
         let stop_listening = CancellationToken::new();

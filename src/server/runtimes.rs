@@ -1,11 +1,14 @@
-//! The two runtimes: one that answers clients, and one that runs their queries.
+//! The three runtimes: one answers clients, one plans their statements, and one runs their queries.
 
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::{Builder, Handle, Runtime};
 
 use crate::error::{Error, Result};
+use crate::gateway::Threads;
 
 /// Threads that answer clients. They only decode, look up and encode, so a few serve many connections.
 const CORES_PER_SOCKET_THREAD: usize = 4;
+/// Statements are planned on the runtime's blocking threads, so its workers have little to do.
+const PLANNING_WORKERS: usize = 2;
 /// Planning recurses over a statement's tree. Only the pages that are touched cost memory.
 const QUERY_STACK_BYTES: usize = 256 << 20;
 
@@ -16,29 +19,29 @@ pub fn socket_runtime() -> Result<Runtime> {
     runtime.map_err(|cause| Error::io("start the socket threads", cause))
 }
 
-/// Dropping it does not wait, so a query that is stuck in one long call cannot hold up the exit.
-pub(super) struct QueryRuntime(Option<Runtime>);
+/// Dropping it does not wait, so a statement that is stuck in one long call cannot hold up the exit.
+pub(super) struct StatementRuntimes(Vec<Runtime>);
 
-impl QueryRuntime {
-    pub fn new(threads: usize) -> Result<Self> {
-        let mut builder = Builder::new_multi_thread();
-        builder
-            .thread_name("tailgate-query")
-            .worker_threads(threads)
-            .thread_stack_size(QUERY_STACK_BYTES)
-            .enable_time();
-        builder.build().map(|runtime| Self(Some(runtime))).map_err(|cause| Error::io("start the query threads", cause))
+impl StatementRuntimes {
+    pub fn start(cores: usize) -> Result<(Self, Threads)> {
+        let mut runtimes = Self(Vec::new());
+        let planning = runtimes.add("tailgate-plan", PLANNING_WORKERS)?;
+        let query = runtimes.add("tailgate-query", cores)?;
+        Ok((runtimes, Threads { planning, query }))
     }
 
-    pub fn handle(&self) -> tokio::runtime::Handle {
-        self.0.as_ref().expect("it is taken only on drop").handle().clone()
+    fn add(&mut self, name: &str, workers: usize) -> Result<Handle> {
+        let mut builder = Builder::new_multi_thread();
+        builder.thread_name(name).worker_threads(workers).thread_stack_size(QUERY_STACK_BYTES).enable_time();
+        let runtime = builder.build().map_err(|cause| Error::io("start the query threads", cause))?;
+        let handle = runtime.handle().clone();
+        self.0.push(runtime);
+        Ok(handle)
     }
 }
 
-impl Drop for QueryRuntime {
+impl Drop for StatementRuntimes {
     fn drop(&mut self) {
-        if let Some(runtime) = self.0.take() {
-            runtime.shutdown_background();
-        }
+        self.0.drain(..).for_each(Runtime::shutdown_background);
     }
 }

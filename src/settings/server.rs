@@ -44,13 +44,22 @@ super::settings! {
         memory_limit: Option<Bytes> = ("tailgate.memory.limit", "auto"),
         /// How far a query runs ahead of its reader. A result that fits can be rewound.
         result_buffer_size: Bytes = ("tailgate.result.buffer.size", "4m"),
+        /// The memory of all results that wait for their clients. Past it, the user who holds the most loses the
+        /// results that were left alone the longest. `auto` is a quarter of `tailgate.memory.limit`.
+        result_memory_limit: Option<Bytes> = ("tailgate.result.memory.limit", "auto"),
+        /// How many statements and catalog calls one session may have open, running or not.
+        max_session_operations: NonZeroUsize = ("tailgate.session.max.operations", "10000"),
         /// How long running statements may go on after SIGTERM or Ctrl-C. 0 does not wait for them.
         shutdown_timeout: Option<Duration> = ("tailgate.shutdown.timeout", "30s"),
-        /// How many queries run at once. The rest wait in order.
+        /// How many queries may wait for their turn. Past it, only users with less than an equal share may add one.
+        max_queued_statements: usize = ("tailgate.statement.max.queued", "1024"),
+        /// How many queries run at once. An eighth of these slots is kept for users who have none running.
         max_running_statements: NonZeroUsize = ("tailgate.statement.max.running", "64"),
         /// The working memory of one statement. Past it, sorts and aggregates spill to disk and hash joins fail.
         /// `auto` is three quarters of `tailgate.memory.limit`.
         statement_memory_limit: Option<Bytes> = ("tailgate.statement.memory.limit", "auto"),
+        /// How many sessions one user may have open.
+        max_user_sessions: NonZeroUsize = ("tailgate.user.max.sessions", "20000"),
         /// The port of the monitor and REST (`--web-port`). `auto` is 10099, or 8082 for the history server, and a free
         /// port if that is taken or `--port` is 0.
         web_port: Option<u16> = ("tailgate.web.port", "auto"),

@@ -49,6 +49,7 @@ value!(Option<Url>, "an address with no path, such as https://sql.example.com", 
 value!(Period, "a duration above 0 with its unit, such as 500ms or 10s", |text| {
     <Option<Duration>>::parse(text).flatten().map(Period)
 });
+value!(usize, "a whole number", |text| text.parse().ok());
 value!(NonZeroUsize, "a whole number above 0", |text| text.parse().ok());
 value!(Option<NonZeroUsize>, "a whole number from 1 to 4096, or auto", |text| match text {
     "auto" => Some(None),

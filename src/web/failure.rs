@@ -34,6 +34,7 @@ impl From<Error> for Failure {
             ErrorKind::Unauthenticated => StatusCode::UNAUTHORIZED,
             ErrorKind::NotAllowed => StatusCode::FORBIDDEN,
             ErrorKind::ShuttingDown | ErrorKind::Io => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorKind::NoRoom => StatusCode::TOO_MANY_REQUESTS,
             ErrorKind::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             // Kyuubi's status for a bad handle and for a statement that fails, which its users' scripts expect.
             _ => StatusCode::NOT_FOUND,

@@ -54,9 +54,16 @@ impl Client {
     }
 
     pub fn try_open(port: u16, version: TProtocolVersion, configuration: &[(&str, &str)]) -> Result<Self, String> {
-        let mut rpc = rpc(port);
-        let opened =
-            rpc.open_session(TOpenSessionReq::new(version, "ana".to_owned(), None, map(configuration))).unwrap();
+        Self::request_session(port, TOpenSessionReq::new(version, "ana".to_owned(), None, map(configuration)))
+    }
+
+    pub fn try_open_as(port: u16, user: &str) -> Result<Self, String> {
+        Self::request_session(port, TOpenSessionReq::new(V10, user.to_owned(), None, None))
+    }
+
+    fn request_session(port: u16, request: TOpenSessionReq) -> Result<Self, String> {
+        let (mut rpc, version) = (rpc(port), request.client_protocol);
+        let opened = rpc.open_session(request).unwrap();
         assert_eq!((opened.server_protocol_version, opened.configuration), (version, Some(map(&[]))));
         checked(opened.status).map(|()| Self { rpc, session: opened.session_handle.unwrap() })
     }

@@ -1,5 +1,6 @@
 //! Tests of the built binary over real sockets. They are one test binary, so that it is linked once.
 
+mod admission;
 mod bad_input;
 mod catalog_calls;
 mod client;

@@ -74,6 +74,10 @@ impl Server {
         Client::open(self.port, &[])
     }
 
+    pub fn connect_as(&self, user: &str) -> Client {
+        Client::try_open_as(self.port, user).unwrap()
+    }
+
     pub fn connect_with(&self, configuration: &[(&str, &str)]) -> Client {
         Client::open(self.port, configuration)
     }

@@ -190,9 +190,8 @@ impl Drop for Write {
             (self.ledger.clone(), self.record.clone(), self.may_have_placed.load(Ordering::Relaxed));
         let is_settled = self.settled.is_cancelled();
         let settling = self.settled.clone().drop_guard();
-        // Without a runtime the server is stopping, and the next start clears the files.
-        if let (false, Ok(runtime)) = (is_settled, tokio::runtime::Handle::try_current()) {
-            runtime.spawn(async move {
+        if !is_settled {
+            self.ledger.spawn(async move {
                 ledger.abandon(record, may_have_placed).await;
                 drop(settling);
             });
