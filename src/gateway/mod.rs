@@ -230,6 +230,19 @@ impl Gateway {
         self.operations.iter().map(|entry| Arc::clone(&entry)).collect()
     }
 
+    pub fn operation_count(&self) -> usize {
+        self.operations.len()
+    }
+
+    pub fn task_count(&self) -> usize {
+        let Threads { planning, query } = &self.parts.threads;
+        planning.metrics().num_alive_tasks() + query.metrics().num_alive_tasks()
+    }
+
+    pub fn result_bytes(&self) -> usize {
+        self.result_memory.held()
+    }
+
     /// The working memory that running statements hold.
     pub fn memory(&self) -> MemoryUse {
         self.parts.engine.memory()

@@ -8,6 +8,7 @@ use axum::response::IntoResponse;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
+use tokio::runtime::Handle;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -35,6 +36,14 @@ async fn metrics(State(site): State<Arc<Site>>) -> impl IntoResponse {
     } else {
         let statements = site.history.folders().iter().map(|folder| folder.statements as usize).sum();
         gauges.push(("archived_statements", "Statements in the archives", statements));
+    }
+    if let Some(gateway) = &site.gateway {
+        let tasks = gateway.task_count() + Handle::current().metrics().num_alive_tasks();
+        gauges.extend([
+            ("open_statements", "Statements that their clients have not closed", gateway.operation_count()),
+            ("result_bytes", "The memory of results that wait for their clients", gateway.result_bytes()),
+            ("tasks", "The asynchronous tasks of connections and statements", tasks),
+        ]);
     }
     let mut registry = Registry::with_prefix("tailgate");
     for (name, help, value) in gauges {

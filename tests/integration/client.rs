@@ -17,7 +17,10 @@ pub const FIRST: TFetchOrientation = TFetchOrientation::FETCH_FIRST;
 pub const V10: TProtocolVersion = TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V10;
 
 pub fn rpc(port: u16) -> Rpc {
-    let stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
+    rpc_on(TcpStream::connect(("127.0.0.1", port)).unwrap())
+}
+
+pub fn rpc_on(stream: TcpStream) -> Rpc {
     stream.set_nodelay(true).unwrap();
     let input = TBinaryInputProtocol::new(BufReader::new(stream.try_clone().unwrap()), true);
     Rpc::new(input, TBinaryOutputProtocol::new(BufWriter::new(stream), true))
@@ -54,15 +57,15 @@ impl Client {
     }
 
     pub fn try_open(port: u16, version: TProtocolVersion, configuration: &[(&str, &str)]) -> Result<Self, String> {
-        Self::request_session(port, TOpenSessionReq::new(version, "ana".to_owned(), None, map(configuration)))
+        Self::request_session(rpc(port), TOpenSessionReq::new(version, "ana".to_owned(), None, map(configuration)))
     }
 
     pub fn try_open_as(port: u16, user: &str) -> Result<Self, String> {
-        Self::request_session(port, TOpenSessionReq::new(V10, user.to_owned(), None, None))
+        Self::request_session(rpc(port), TOpenSessionReq::new(V10, user.to_owned(), None, None))
     }
 
-    fn request_session(port: u16, request: TOpenSessionReq) -> Result<Self, String> {
-        let (mut rpc, version) = (rpc(port), request.client_protocol);
+    pub fn request_session(mut rpc: Rpc, request: TOpenSessionReq) -> Result<Self, String> {
+        let version = request.client_protocol;
         let opened = rpc.open_session(request).unwrap();
         assert_eq!((opened.server_protocol_version, opened.configuration), (version, Some(map(&[]))));
         checked(opened.status).map(|()| Self { rpc, session: opened.session_handle.unwrap() })

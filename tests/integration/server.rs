@@ -122,13 +122,23 @@ impl Server {
     }
 
     pub fn peak_memory_kib(&self) -> u64 {
+        self.process_status("VmHWM")
+    }
+
+    pub fn process_status(&self, field: &str) -> u64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
-        let line = status.lines().find(|line| line.starts_with("VmHWM")).unwrap();
+        let line = status.lines().find(|line| line.starts_with(field)).unwrap();
         line.split_whitespace().nth(1).unwrap().parse().unwrap()
     }
 
     pub fn descriptors(&self) -> usize {
-        fs::read_dir(format!("/proc/{}/fd", self.process.id())).unwrap().count()
+        self.open_files().len()
+    }
+
+    /// What each descriptor leads to.
+    pub fn open_files(&self) -> Vec<PathBuf> {
+        let descriptors = fs::read_dir(format!("/proc/{}/fd", self.process.id())).unwrap().flatten();
+        descriptors.flat_map(|descriptor| fs::read_link(descriptor.path())).collect()
     }
 
     pub fn terminate(&self) {
