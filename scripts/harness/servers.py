@@ -3,7 +3,7 @@
 import os
 import socket
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +21,7 @@ class Server:
     port: int
     pid: int
     monitor_url: str = ""
+    own_log: Callable[[], str] = str
 
     @property
     def address(self) -> str:
@@ -51,14 +52,14 @@ def tailgate(*arguments: str | Path, home: Path | None = None) -> Iterator[Serve
         started(binary(), "serve", "--port", "0", "--home", home or temporary, *arguments) as program,
     ):
         lines = program.expect(r"is listening at jdbc:hive2://localhost:(\d+)\S*\n(?:Its monitor is at (\S+)\n)?")
-        yield Server(int(lines[1]), program.process.pid, lines[2])
+        yield Server(int(lines[1]), program.process.pid, lines[2], lambda: program.stderr)
 
 
 @contextmanager
 def history(*arguments: str | Path) -> Iterator[Server]:
     with started(binary(), "history", "--web-port", "0", *arguments) as program:
         line = program.expect(r"is serving the history at (\S+:(\d+))\n")
-        yield Server(int(line[2]), program.process.pid, line[1])
+        yield Server(int(line[2]), program.process.pid, line[1], lambda: program.stderr)
 
 
 @contextmanager

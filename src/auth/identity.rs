@@ -2,6 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::error::{Result, bail};
+
+pub(super) const MAX_NAME_BYTES: usize = 512;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Identity {
     pub name: String,
@@ -20,4 +24,12 @@ impl Identity {
     pub fn oversees(&self, owner: &str) -> bool {
         self.is_admin || self.name == owner
     }
+}
+
+/// Other users see a name in their terminals.
+pub fn check_name(name: &str) -> Result<()> {
+    if name.len() > MAX_NAME_BYTES || name.contains(char::is_control) {
+        bail!(Unauthenticated, "A user's name has at most {MAX_NAME_BYTES} bytes, and no control characters.");
+    }
+    Ok(())
 }

@@ -1,11 +1,14 @@
 //! The command line.
 
+mod passwd;
 mod serve;
 mod sql;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use crate::error::{Error, Result, bail};
 
 /// A Spark SQL gateway for HiveServer2 clients, with a live log and true progress for each statement.
 #[derive(Parser)]
@@ -17,12 +20,15 @@ enum Command {
     Sql(sql::Sql),
     /// Serve the history of gateways from their archives.
     History(serve::History),
+    /// Add a user to a password file, or change their password.
+    Passwd(passwd::Passwd),
 }
 
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Serve(arguments) => arguments.run().map(|()| ExitCode::SUCCESS),
         Command::History(arguments) => arguments.run().map(|()| ExitCode::SUCCESS),
+        Command::Passwd(arguments) => arguments.run().map(|()| ExitCode::SUCCESS),
         Command::Sql(arguments) => arguments.run(),
     };
     outcome.unwrap_or_else(|error| {
@@ -31,10 +37,14 @@ pub fn main() -> ExitCode {
     })
 }
 
+fn ask_password(prompt: &str) -> Result<String> {
+    rpassword::prompt_password(format!("{prompt}: ")).map_err(|cause| Error::io("read a password", cause))
+}
+
 /// Splits the argument of `--set`.
-fn key_and_value(pair: &str) -> crate::error::Result<(&str, &str)> {
+fn key_and_value(pair: &str) -> Result<(&str, &str)> {
     match pair.split_once('=') {
         Some((key, value)) => Ok((key.trim(), value)),
-        None => crate::error::bail!(InvalidSetting, "--set takes KEY=VALUE, not {pair:?}."),
+        None => bail!(InvalidSetting, "--set takes KEY=VALUE, not {pair:?}."),
     }
 }

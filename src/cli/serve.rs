@@ -50,6 +50,15 @@ struct Common {
     /// The address to listen on [default: 127.0.0.1]
     #[arg(long, value_name = "ADDR")]
     bind: Option<String>,
+    /// Let in only the users of this file, which `tailgate passwd` writes
+    #[arg(long, value_name = "FILE")]
+    password_file: Option<PathBuf>,
+    /// Take only TLS, on every port, with this PEM certificate and its chain
+    #[arg(long, value_name = "FILE")]
+    tls_cert: Option<PathBuf>,
+    /// That certificate's PEM private key
+    #[arg(long, value_name = "FILE")]
+    tls_key: Option<PathBuf>,
     /// A file of settings
     #[arg(long, value_name = "FILE.toml")]
     config: Option<PathBuf>,
@@ -67,6 +76,10 @@ impl Common {
         }
         self.bind.iter().try_for_each(|host| settings.set("hive.server2.thrift.bind.host", host))?;
         self.web_port.iter().try_for_each(|port| settings.set("tailgate.web.port", &port.to_string()))?;
+        let security = &mut settings.security;
+        security.password_file = self.password_file.clone().or(security.password_file.take());
+        security.tls_certificate_file = self.tls_cert.clone().or(security.tls_certificate_file.take());
+        security.tls_key_file = self.tls_key.clone().or(security.tls_key_file.take());
         Ok(settings)
     }
 }
@@ -77,10 +90,8 @@ impl Serve {
         until_done(async {
             let server = Server::start(configuration).await?;
             let [drain, hurry] = on_signals(["shutting down; signal again not to wait", "stopping now"])?;
-            let (address, monitor) = (server.address(), server.monitor_url());
-            announce(&format!(
-                "Tailgate {VERSION} is listening at jdbc:hive2://{address}\nIts monitor is at {monitor}\n"
-            ));
+            let (jdbc, monitor) = (server.jdbc_url(), server.monitor_url());
+            announce(&format!("Tailgate {VERSION} is listening at {jdbc}\nIts monitor is at {monitor}\n"));
             server.run(drain, hurry).await;
             Ok(())
         })
@@ -100,7 +111,7 @@ impl Serve {
 
 impl History {
     pub fn run(self) -> Result<()> {
-        let settings = self.common.settings()?.server;
+        let settings = self.common.settings()?;
         let mut folders = Vec::from_iter(self.archive_dir.into_iter().map(|it| it.canonicalize().unwrap_or(it)));
         folders.sort();
         folders.dedup();

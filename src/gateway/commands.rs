@@ -119,7 +119,7 @@ impl Reader<'_> {
     }
 
     fn kill(&self, id: &str) -> Result<()> {
-        let operation = id.parse().ok().and_then(|id| self.gateway.find_operation(id).ok());
+        let operation = id.parse().ok().and_then(|id| self.gateway.find_operation(self.session.identity(), id).ok());
         let Some(operation) = operation.filter(|operation| !operation.state().has_ended()) else {
             bail!(InvalidValue, "No running statement has the id '{id}'. SHOW PROCESSLIST lists them.");
         };

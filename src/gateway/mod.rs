@@ -16,6 +16,7 @@ mod info;
 mod jdbc_types;
 mod lifetimes;
 mod operation;
+mod owners;
 mod pattern;
 mod queue;
 mod results;
@@ -48,7 +49,7 @@ use self::session::Context;
 pub use self::session::{Client, Session};
 use self::threads::PLANNING_THREADS;
 pub use self::threads::Threads;
-use crate::auth::Identity;
+use crate::auth::{self, Authenticator, Identity};
 use crate::catalog::{Catalog, DEFAULT_DATABASE};
 use crate::engine::{Engine, MemoryUse};
 use crate::error::{Error, ErrorKind, Result, bail};
@@ -57,11 +58,10 @@ use crate::ids::{OperationId, SessionId};
 use crate::oplog::LogFolder;
 use crate::settings::{Bytes, Settings};
 
-const MAX_USER_BYTES: usize = 512;
-
 /// What a gateway is built from.
 pub struct Parts {
     pub settings: Settings,
+    pub authenticator: Arc<Authenticator>,
     pub catalog: Catalog,
     pub engine: Engine,
     /// It follows the listener that `engine` posts to.
@@ -129,11 +129,8 @@ impl Gateway {
         let Login { identity, client, mut configuration } = login;
         let [catalog, database, proxied] =
             ["use:catalog", "use:database", "hive.server2.proxy.user"].map(|key| configuration.remove(key));
-        let identity = proxied.filter(|user| !user.is_empty()).map_or(identity, Identity::unchecked);
-        // Other users see the name in their terminals.
-        if identity.name.len() > MAX_USER_BYTES || identity.name.contains(char::is_control) {
-            bail!(Unauthenticated, "A user's name has at most {MAX_USER_BYTES} bytes, and no control characters.");
-        }
+        let identity = self.authenticator().act_as(identity, proxied.as_deref().unwrap_or_default()).await?;
+        auth::check_name(&identity.name)?;
         let mut settings = self.settings().session.clone();
         configuration
             .iter()
@@ -174,11 +171,6 @@ impl Gateway {
         session.map(|it| Arc::clone(&it)).inspect(|it| it.touch()).ok_or_else(|| no_session(handle.id))
     }
 
-    /// For an onlooker, who has no handle, and whose look does not keep the session from going idle.
-    pub fn find_session(&self, id: SessionId) -> Result<Arc<Session>> {
-        self.sessions.get(&id).map(|session| Arc::clone(&session)).ok_or_else(|| no_session(id))
-    }
-
     pub fn session_count(&self) -> usize {
         self.sessions.len()
     }
@@ -195,11 +187,6 @@ impl Gateway {
     pub fn operation(&self, handle: Handle<OperationId>) -> Result<Arc<Operation>> {
         let operation = self.operations.get(&handle.id).filter(|operation| operation.handle().admits(handle));
         operation.map(|it| Arc::clone(&it)).inspect(|it| it.touch()).ok_or_else(|| no_operation(handle.id))
-    }
-
-    /// As [`Self::find_session`].
-    pub fn find_operation(&self, id: OperationId) -> Result<Arc<Operation>> {
-        self.operations.get(&id).map(|operation| Arc::clone(&operation)).ok_or_else(|| no_operation(id))
     }
 
     /// Does nothing if the handle is not an open operation's.

@@ -70,6 +70,7 @@ impl Reader<'_> {
             }
             Show::ProcessList => {
                 let mut running: Vec<_> = self.gateway.unended().collect();
+                running.retain(|operation| self.session.identity().oversees(operation.session().user()));
                 running.sort_by_key(|operation| operation.handle().id);
                 let header = "id, user, state, percent:int, elapsed_seconds:double, remaining_seconds:double, tasks, \
                               progress, statement";

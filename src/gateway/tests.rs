@@ -22,6 +22,7 @@ async fn gateway(home: &tempfile::TempDir) -> (Arc<Gateway>, Handle<SessionId>) 
     let archive = Archive::open(home.join("archive"), Retention { max_age: None, max_size: memory }).unwrap();
     let gateway = Arc::new(Gateway::new(Parts {
         settings: Settings::default(),
+        authenticator: Arc::default(),
         catalog: Catalog::open(Store::open(home).await.unwrap(), Arc::new(Paths::new(home, &[], &[]).unwrap()))
             .await
             .unwrap(),

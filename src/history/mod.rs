@@ -45,6 +45,15 @@ pub enum Found {
     Archived(Box<Record>),
 }
 
+impl Found {
+    pub fn user(&self) -> &str {
+        match self {
+            Self::Live(statement) => statement.user(),
+            Self::Archived(record) => &record.summary.user,
+        }
+    }
+}
+
 impl History {
     /// A gateway reads its archive only when somebody looks, so that statements pay nothing for the index.
     pub fn of_gateway(recorder: Arc<Recorder>, scratch: &Path) -> Self {

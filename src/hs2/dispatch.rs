@@ -11,7 +11,8 @@ use thrift::protocol::{
 };
 use thrift::{ApplicationError, ApplicationErrorKind, TConfiguration};
 
-use super::rpc::{self, Caller};
+use super::caller::Caller;
+use super::rpc;
 use super::wire::*;
 use crate::error::{Error, ErrorKind, Result};
 

@@ -1,34 +1,39 @@
 //! Tells the three transports apart by a connection's first byte.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
-use tokio::net::{TcpListener, TcpStream};
-use tokio::time::timeout;
+use tokio::io::AsyncBufReadExt;
 use tokio_util::sync::CancellationToken;
 
-use super::{http, socket};
-use crate::error::{Error, Result, bail};
+use super::{dispatch, http, sasl, socket};
+use crate::error::{Error, Result};
 use crate::gateway::Gateway;
-use crate::net::{self, HANDSHAKE_TIMEOUT};
+use crate::net::{self, Port, Stream, Visit};
 
 const SASL_START: u8 = 1;
-const TLS_HANDSHAKE: u8 = 0x16;
 
 /// Serves until `stop`, then closes every connection.
-pub async fn serve(listener: TcpListener, gateway: Arc<Gateway>, stop: CancellationToken) {
-    net::accept(listener, stop, |stream, peer| serve_connection(stream, peer, Arc::clone(&gateway))).await;
+pub async fn serve(port: Port, gateway: Arc<Gateway>, stop: CancellationToken) {
+    port.serve(stop, refusal, move |stream, visit| serve_connection(stream, visit, Arc::clone(&gateway))).await;
 }
 
-async fn serve_connection(stream: TcpStream, peer: IpAddr, gateway: Arc<Gateway>) -> Result<()> {
-    let mut first = [0];
-    let peeked = async { timeout(HANDSHAKE_TIMEOUT, stream.peek(&mut first)).await? };
-    if peeked.await.map_err(|cause| Error::io("read from the client", cause))? == 0 {
-        return Ok(());
+async fn serve_connection(mut stream: Stream, visit: Arc<Visit>, gateway: Arc<Gateway>) -> Result<()> {
+    match stream.fill_buf().await.map_err(|cause| Error::io("read from the client", cause))?.first().copied() {
+        None => Ok(()),
+        // Boxed, or every binary connection would keep room for HTTP's state.
+        Some(b'A'..=b'Z') => Box::pin(http::serve(stream, visit, gateway)).await,
+        Some(first) => socket::serve(stream, visit, gateway, first == SASL_START).await,
     }
-    match first[0] {
-        TLS_HANDSHAKE => bail!(Unsupported, "The client started TLS, which this server does not speak."),
-        b'A'..=b'Z' => http::serve(stream, peer, gateway).await,
-        first => socket::serve(stream, peer, gateway, first == SASL_START).await,
+}
+
+fn refusal(first: u8, error: &Error) -> Vec<u8> {
+    match first {
+        SASL_START => sasl::refusal(error),
+        b'A'..=b'Z' => net::http::refusal(error),
+        _ => {
+            let mut reply = Vec::new();
+            dispatch::refuse(&[], error, &mut reply);
+            reply
+        }
     }
 }

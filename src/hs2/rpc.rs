@@ -1,41 +1,18 @@
 //! What each RPC asks of the gateway, and what each client needs in the answer.
 
 use std::collections::BTreeMap;
-use std::net::IpAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
+use super::caller::Caller;
 use super::handles::operation_handle;
 use super::row_set::RowSetWriter;
 use super::wire::*;
 use super::{hold, progress_table, schema};
-use crate::auth::Identity;
 use crate::error::{Error, ErrorKind, Result, bail};
-use crate::gateway::{
-    CatalogCall, Client, Gateway, Handle, Info, Login, Orientation, Pattern, State, Submission, Wait,
-};
-use crate::ids::{SessionId, epoch_millis};
+use crate::gateway::{CatalogCall, Client, Info, Login, Orientation, Pattern, State, Submission, Wait};
+use crate::ids::epoch_millis;
 
 const NEWEST_VERSION: TProtocolVersion = TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V11;
-
-/// One connection, or one HTTP request.
-pub(super) struct Caller {
-    gateway: Arc<Gateway>,
-    address: IpAddr,
-    /// Who the transport says it is.
-    user: Option<String>,
-    /// The sessions to close when the connection drops. `None` if they outlive it.
-    sessions: Option<Vec<Handle<SessionId>>>,
-}
-
-impl Drop for Caller {
-    fn drop(&mut self) {
-        for session in self.sessions.iter().flatten() {
-            // Another connection or the idle timeout may have closed it.
-            self.gateway.close_session(*session).ok();
-        }
-    }
-}
 
 pub(super) fn success() -> TStatus {
     TStatus::new(TStatusCode::SUCCESS_STATUS, None, None, None, None)
@@ -74,44 +51,34 @@ pub(super) fn status_of_unknown_operation(status: TStatus) -> TGetOperationStatu
 }
 
 impl Caller {
-    pub fn on_socket(gateway: Arc<Gateway>, address: IpAddr, user: Option<String>) -> Self {
-        let sessions = gateway.settings().server.close_session_on_disconnect.then(Vec::new);
-        Self { gateway, address, user, sessions }
-    }
-
-    pub fn over_http(gateway: Arc<Gateway>, address: IpAddr, user: Option<String>) -> Self {
-        Self { gateway, address, user, sessions: None }
-    }
-
     pub async fn open_session(&mut self, request: TOpenSessionReq) -> Result<TOpenSessionResp> {
         let version = agreed_version(&request);
-        let (configuration, users) = (request.configuration.unwrap_or_default(), [self.user.clone(), request.username]);
-        let user = users.into_iter().flatten().find(|user| !user.is_empty()).unwrap_or_else(|| "anonymous".into());
+        let identity = self.opener(request.username, request.password).await?;
+        let configuration = request.configuration.unwrap_or_default();
         // dbt-spark connects through PyHive, and adds this to whatever its user has set.
         let opened_as_dbt = version == TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V6
             && configuration.get("spark.sql.ansi.enabled").is_some_and(|value| value == "false");
-        let (is_jdbc, address) = (configuration.contains_key("use:database"), Some(self.address));
+        let (is_jdbc, address) = (configuration.contains_key("use:database"), Some(self.visit.peer));
         let client = Client { protocol_version: version.0, is_jdbc, opened_as_dbt, is_rest: false, address };
-        let session =
-            self.gateway.open_session(Login { identity: Identity::unchecked(user), client, configuration }).await?;
+        let session = self.gateway.open_session(Login { identity, client, configuration }).await?;
         self.sessions.iter_mut().for_each(|sessions| sessions.push(session));
         // JDBC reads the map unchecked. It stays empty, since a fetch size here would override the user's.
         Ok(TOpenSessionResp::new(success(), version, Some(session.into()), BTreeMap::new()))
     }
 
     pub fn close_session(&mut self, request: &TCloseSessionReq) -> Result<()> {
-        let session = Handle::from(&request.session_handle);
+        let session = self.session(&request.session_handle)?;
         self.gateway.close_session(session)?;
         self.sessions.iter_mut().for_each(|sessions| sessions.retain(|open| open.id != session.id));
         Ok(())
     }
 
     pub fn set_client_info(&self, request: &TSetClientInfoReq) -> Result<()> {
-        self.gateway.session((&request.session_handle).into()).map(drop)
+        self.gateway.session(self.session(&request.session_handle)?).map(drop)
     }
 
     pub async fn info(&self, request: TGetInfoReq) -> Result<TGetInfoResp> {
-        let session = self.gateway.session((&request.session_handle).into())?;
+        let session = self.gateway.session(self.session(&request.session_handle)?)?;
         let value = match session.info(request.info_type.0)?.1 {
             Info::Text(text) => TGetInfoValue::StringValue(text.to_owned()),
             Info::Length(length) => TGetInfoValue::LenValue(length),
@@ -126,12 +93,12 @@ impl Caller {
         let text = kyuubi_statement(&overlay).unwrap_or(request.statement);
         let wait = if request.run_async == Some(true) { Wait::UntilPlanned } else { Wait::UntilFinished };
         let submission = Submission { text, overlay, timeout };
-        let operation = self.gateway.execute((&request.session_handle).into(), submission, wait).await?;
+        let operation = self.gateway.execute(self.session(&request.session_handle)?, submission, wait).await?;
         Ok(operation_handle(&operation, TOperationType::EXECUTE_STATEMENT))
     }
 
     pub async fn operation_status(&self, request: TGetOperationStatusReq) -> Result<TGetOperationStatusResp> {
-        let operation = self.gateway.operation((&request.operation_handle).into())?;
+        let operation = self.operation(&request.operation_handle)?;
         let asks_for_progress = request.get_progress_update == Some(true);
         let wants_table = asks_for_progress && progress_table::is_shown(&operation);
         let state = hold::next_state(&operation, asks_for_progress, wants_table).await;
@@ -169,20 +136,20 @@ impl Caller {
     }
 
     pub fn query_id(&self, request: &TGetQueryIdReq) -> TGetQueryIdResp {
-        let operation = self.gateway.operation((&request.operation_handle).into());
+        let operation = self.operation(&request.operation_handle);
         // The reply has no status. An empty id means that the operation is closed.
         TGetQueryIdResp::new(operation.map(|operation| operation.handle().id.to_string()).unwrap_or_default())
     }
 
     pub async fn result_metadata(&self, request: TGetResultSetMetadataReq) -> Result<TGetResultSetMetadataResp> {
-        let operation = self.gateway.operation((&request.operation_handle).into())?;
+        let operation = self.operation(&request.operation_handle)?;
         let version = TProtocolVersion(operation.client().protocol_version);
         Ok(TGetResultSetMetadataResp::new(success(), schema::table_schema(&operation.columns(), version)))
     }
 
     /// Appends a `TFetchResultsResp`.
     pub async fn fetch(&self, request: TFetchResultsReq, reply: &mut Vec<u8>) -> Result<()> {
-        let operation = self.gateway.operation((&request.operation_handle).into())?;
+        let operation = self.operation(&request.operation_handle)?;
         let orientation = match request.orientation {
             TFetchOrientation::FETCH_NEXT => Orientation::Next,
             TFetchOrientation::FETCH_FIRST => Orientation::First,
@@ -202,14 +169,16 @@ impl Caller {
     }
 
     pub fn cancel(&self, request: &TCancelOperationReq) -> Result<()> {
-        self.gateway.operation((&request.operation_handle).into())?.cancel("its client");
+        self.operation(&request.operation_handle)?.cancel("its client");
         Ok(())
     }
 
     /// Succeeds for an unknown handle too: PyHive and JDBC close a cursor's last operation before its
     /// next statement, which an error here would fail.
     pub fn close_operation(&self, request: &TCloseOperationReq) -> Result<()> {
-        self.gateway.close_operation((&request.operation_handle).into());
+        if let Ok(operation) = self.operation(&request.operation_handle) {
+            self.gateway.close_operation(operation.handle());
+        }
         Ok(())
     }
 
@@ -219,7 +188,7 @@ impl Caller {
         kind: TOperationType,
         call: CatalogCall,
     ) -> Result<TOperationHandle> {
-        Ok(operation_handle(&*self.gateway.call_catalog(session.into(), call).await?, kind))
+        Ok(operation_handle(&*self.gateway.call_catalog(self.session(session)?, call).await?, kind))
     }
 
     pub async fn catalogs(&self, request: TGetCatalogsReq) -> Result<TOperationHandle> {

@@ -4,19 +4,20 @@ use std::io::{self, Read};
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 
+use crate::auth::Credentials;
 use crate::error::{Error, Result, bail};
+use crate::net::SMALL_MESSAGE;
 
 const START: u8 = 1;
 const OK: u8 = 2;
 const BAD: u8 = 3;
 const COMPLETE: u8 = 5;
-/// Above any Kerberos ticket, so that such a client is told why it is refused.
-const MAX_PAYLOAD: u32 = 128 << 10;
+const MAX_PAYLOAD: u32 = SMALL_MESSAGE as u32;
 
 pub(super) const SUCCESS: [u8; 5] = [COMPLETE, 0, 0, 0, 0];
 
-/// Reads the client's two messages, and returns its user name.
-pub(super) async fn read_login(stream: &mut (impl AsyncRead + Unpin)) -> Result<String> {
+/// Reads the client's two messages.
+pub(super) async fn read_login(stream: &mut (impl AsyncRead + Unpin)) -> Result<Credentials> {
     let mechanism = read_message(stream, &[START]).await?;
     if mechanism != b"PLAIN" {
         let mechanism = String::from_utf8_lossy(&mechanism[..mechanism.len().min(20)]);
@@ -29,7 +30,10 @@ pub(super) async fn read_login(stream: &mut (impl AsyncRead + Unpin)) -> Result<
     // Java ends with COMPLETE, and Python, Go and Node with OK.
     let credentials = read_message(stream, &[OK, COMPLETE]).await?;
     match str::from_utf8(&credentials).map(|text| text.splitn(3, '\0').collect::<Vec<_>>()).as_deref() {
-        Ok([_, user, _password]) => Ok((*user).to_owned()),
+        Ok([as_whom, user, _]) if !as_whom.is_empty() && as_whom != user => {
+            bail!(Unsupported, "SASL cannot name another user to act as. Use hive.server2.proxy.user.")
+        }
+        Ok([_, user, password]) => Ok(Credentials::Password { user: (*user).into(), password: (*password).into() }),
         _ => bail!(Unauthenticated, "The SASL PLAIN message is not an identity, a user and a password in UTF-8."),
     }
 }

@@ -1,47 +1,47 @@
 //! The two binary transports: messages in SASL frames, or straight on the socket (NOSASL).
 
-use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use bytes::{Buf, BytesMut};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::TcpStream;
 use tokio::time::timeout;
 
+use super::caller::Caller;
 use super::framing::{MessageScan, too_large};
-use super::rpc::Caller;
 use super::{dispatch, sasl};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, bail};
 use crate::gateway::Gateway;
-use crate::net::HANDSHAKE_TIMEOUT;
+use crate::net::{self, Allowance, SMALL_MESSAGE, Stream, Visit};
 use crate::settings::Bytes;
 
 const READ_BYTES: usize = 4096;
 const FRAME_HEADER: usize = 4;
-/// How long a refused client may go on sending. Closing with its bytes unread would reset the
-/// connection, and the reset would discard our reason.
-const LINGER: Duration = Duration::from_secs(5);
 
-pub(super) async fn serve(stream: TcpStream, peer: IpAddr, gateway: Arc<Gateway>, sasl: bool) -> Result<()> {
-    let limit = gateway.settings().server.max_message_size;
-    let mut socket = Socket { stream, limit, frames: None, received: BytesMut::new() };
-    let user = if sasl { Some(socket.negotiate().await?) } else { None };
-    let mut caller = Caller::on_socket(gateway, peer, user);
-    let mut patience = HANDSHAKE_TIMEOUT;
+pub(super) async fn serve(stream: Stream, visit: Arc<Visit>, gateway: Arc<Gateway>, sasl: bool) -> Result<()> {
+    let (limit, has_logins) = (gateway.settings().server.max_message_size, gateway.authenticator().is_on());
+    let mut caller = Caller::on_socket(gateway, Arc::clone(&visit));
+    let allowance = visit.allowance();
+    let mut socket = Socket { stream, visit, has_logins, allowance, limit, frames: None, received: BytesMut::new() };
+    if sasl {
+        Box::pin(socket.negotiate(&mut caller)).await?;
+    }
     loop {
-        // Once it has made a call, a connection may be silent for as long as it likes.
-        let read = timeout(std::mem::replace(&mut patience, Duration::MAX), socket.read_message()).await;
-        let request = match read.map_err(|cause| Error::io("read the first request", cause))? {
+        let request = match socket.read_message().await {
             Ok(Some(request)) => request,
             Ok(None) => return Ok(()),
             Err(error) => {
                 let mut reply = socket.new_reply();
                 dispatch::refuse(&socket.received, &error, &mut reply);
                 socket.frame(&mut reply);
-                return socket.refuse(&reply, error).await;
+                socket.received = BytesMut::new();
+                socket.allowance = socket.visit.allowance();
+                net::refuse(&mut socket.stream, &reply).await;
+                return Err(error);
             }
         };
+        if !has_logins {
+            socket.visit.admit();
+        }
         let mut reply = socket.new_reply();
         tokio::select! {
             biased;
@@ -55,7 +55,10 @@ pub(super) async fn serve(stream: TcpStream, peer: IpAddr, gateway: Arc<Gateway>
 }
 
 struct Socket {
-    stream: TcpStream,
+    stream: Stream,
+    visit: Arc<Visit>,
+    has_logins: bool,
+    allowance: Allowance,
     limit: Bytes,
     frames: Option<Frames>,
     /// The bytes of messages, with no frame headers.
@@ -69,21 +72,26 @@ struct Frames {
 }
 
 impl Socket {
-    async fn negotiate(&mut self) -> Result<String> {
+    async fn negotiate(&mut self, caller: &mut Caller) -> Result<()> {
         let mut reader = BufReader::with_capacity(READ_BYTES, &mut self.stream);
-        let login = timeout(HANDSHAKE_TIMEOUT, sasl::read_login(&mut reader)).await;
-        let raw = reader.buffer().into();
-        match login.map_err(|cause| Error::io("read the SASL negotiation", cause))? {
-            Ok(user) => {
-                self.frames = Some(Frames { raw, left_in_frame: 0 });
-                self.write(&sasl::SUCCESS).await.map(|()| user)
-            }
-            Err(error) => self.refuse(&sasl::refusal(&error), error).await,
+        let credentials = sasl::read_login(&mut reader).await;
+        self.frames = Some(Frames { raw: reader.buffer().into(), left_in_frame: 0 });
+        if let Err(error) = async { caller.log_in(credentials?).await }.await {
+            net::refuse(&mut self.stream, &sasl::refusal(&error)).await;
+            return Err(error);
         }
+        self.write(&sasl::SUCCESS).await
     }
 
-    /// `None` when the client has closed the connection.
+    /// `None` when the client has closed the connection. The clock starts with the message's first byte.
     async fn read_message(&mut self) -> Result<Option<BytesMut>> {
+        if self.buffered() == 0 && !self.read_more().await? {
+            return Ok(None);
+        }
+        timeout(self.visit.patience, self.finish_message()).await.unwrap_or_else(|_| Err(self.visit.stalled()))
+    }
+
+    async fn finish_message(&mut self) -> Result<Option<BytesMut>> {
         let mut scan = MessageScan::new(self.limit);
         loop {
             self.unframe()?;
@@ -92,6 +100,8 @@ impl Socket {
                 if length > READ_BYTES {
                     // Or one large statement would hold its memory for as long as the connection lasts.
                     self.received = self.received[..].into();
+                    self.frames.iter_mut().for_each(|frames| frames.raw = frames.raw[..].into());
+                    self.allowance = self.visit.allowance();
                 }
                 return Ok(Some(message));
             }
@@ -119,20 +129,24 @@ impl Socket {
         }
     }
 
-    fn unread(&mut self) -> (&mut TcpStream, &mut BytesMut) {
-        (&mut self.stream, self.frames.as_mut().map_or(&mut self.received, |frames| &mut frames.raw))
+    fn buffered(&self) -> usize {
+        self.received.len() + self.frames.as_ref().map_or(0, |frames| frames.raw.len())
     }
 
     async fn read_more(&mut self) -> Result<bool> {
-        let (stream, buffer) = self.unread();
+        if self.buffered() > SMALL_MESSAGE && self.has_logins && !self.visit.is_admitted() {
+            bail!(Unauthenticated, "Before its login, a connection may send at most {}.", Bytes(SMALL_MESSAGE));
+        }
+        self.allowance.cover(self.buffered())?;
+        let buffer = self.frames.as_mut().map_or(&mut self.received, |frames| &mut frames.raw);
         buffer.reserve(READ_BYTES / 4);
-        Ok(stream.read_buf(buffer).await.map_err(|cause| Error::io("read from the client", cause))? > 0)
+        Ok(self.stream.read_buf(buffer).await.map_err(|cause| Error::io("read from the client", cause))? > 0)
     }
 
     /// Returns when the client goes away. Requests that it sends meanwhile wait their turn.
     async fn until_closed(&mut self) -> Result<()> {
         while self.read_more().await? {
-            if self.unread().1.len() > self.limit.0 {
+            if self.buffered() > self.limit.0 {
                 return Err(ErrorKind::BadRequest.error("The client sends requests without reading the replies."));
             }
         }
@@ -155,18 +169,10 @@ impl Socket {
     }
 
     async fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.stream.write_all(bytes).await.map_err(|cause| Error::io("write to the client", cause))
-    }
-
-    /// Sends a last message and ends the connection. Always returns `error`.
-    async fn refuse<T>(&mut self, last: &[u8], error: Error) -> Result<T> {
-        let farewell = async {
-            self.stream.write_all(last).await?;
-            self.stream.shutdown().await?;
-            tokio::io::copy(&mut self.stream, &mut tokio::io::sink()).await
+        let write = async {
+            self.stream.write_all(bytes).await?;
+            self.stream.flush().await
         };
-        // The client may be gone already, and that changes nothing.
-        timeout(LINGER, farewell).await.ok();
-        Err(error)
+        write.await.map_err(|cause| Error::io("write to the client", cause))
     }
 }

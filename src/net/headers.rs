@@ -1,8 +1,9 @@
-//! The HTTP headers that say which server a request is for, and who sends it.
+//! What the head of an HTTP request says: which server it is for, and who sends it.
 
 use std::net::IpAddr;
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
+use hyper::header::{AUTHORIZATION, AsHeaderName};
+use hyper::http::request::Parts;
 use hyper::http::uri::Authority;
 
 use super::listener::MACHINE;
@@ -17,8 +18,19 @@ pub fn is_our_host(header: &str, settings: &ServerSettings) -> bool {
         || names.chain(proxy).chain(["localhost"]).any(|name| name.eq_ignore_ascii_case(host))
 }
 
-pub fn basic_user(authorization: &str) -> Option<String> {
-    let (_, encoded) = authorization.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("Basic"))?;
-    let credentials = String::from_utf8(BASE64_STANDARD.decode(encoded.trim()).ok()?).ok()?;
-    credentials.split_once(':').map(|(user, _password)| user.to_owned())
+/// A value that is not text is empty.
+pub fn header(request: &Parts, name: impl AsHeaderName) -> Option<&str> {
+    request.headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+/// A JDBC driver that is given a token as an extra header sends its filler password too, and first.
+pub fn authorization(request: &Parts) -> Option<&str> {
+    let mut values = request.headers.get_all(AUTHORIZATION).iter().flat_map(|value| value.to_str());
+    values.find(|value| value.starts_with("Bearer ")).or_else(|| header(request, AUTHORIZATION))
+}
+
+/// The user that `doAs` names in the query.
+pub fn proxy_user(request: &Parts) -> Option<String> {
+    let mut parameters = url::form_urlencoded::parse(request.uri.query()?.as_bytes());
+    parameters.find(|(name, _)| name.eq_ignore_ascii_case("doAs")).map(|(_, user)| user.into_owned())
 }

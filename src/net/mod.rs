@@ -1,7 +1,15 @@
-//! What every port has in common: listening, accepting, and the checks on an HTTP request's headers.
+//! What every port has in common: listening, TLS, the limits on connections, and the plumbing of HTTP.
 
 mod headers;
+pub mod http;
 mod listener;
+mod lobby;
+mod stream;
+mod tls;
+mod visit;
 
-pub use headers::{basic_user, is_our_host};
-pub use listener::{HANDSHAKE_TIMEOUT, accept, authority, listen};
+pub use headers::{authorization, header, is_our_host, proxy_user};
+pub use listener::{Port, Rules, resolve};
+pub use stream::{Stream, refuse};
+pub use tls::client_tls;
+pub use visit::{Allowance, SMALL_MESSAGE, Visit};

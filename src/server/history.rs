@@ -8,10 +8,11 @@ use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use super::entrance::Entrance;
 use super::monitor::Monitor;
 use crate::error::{Error, Result};
 use crate::history::{Follower, History};
-use crate::settings::ServerSettings;
+use crate::settings::Settings;
 use crate::web::{self, Site};
 
 /// Flink's.
@@ -25,9 +26,10 @@ pub struct HistoryServer {
 }
 
 impl HistoryServer {
-    pub async fn start(settings: ServerSettings, folders: Vec<PathBuf>) -> Result<Self> {
-        super::prepare_process(&settings);
-        let monitor = Monitor::listen(&settings, USUAL_PORT).await?;
+    pub async fn start(settings: Settings, folders: Vec<PathBuf>) -> Result<Self> {
+        super::prepare_process(&settings.server);
+        let (entrance, settings) = (Entrance::new(&settings).await?, settings.server);
+        let monitor = Monitor::listen(&entrance, &settings, USUAL_PORT)?;
         let (looking, mut all_have_looked) = mpsc::channel::<()>(1);
         let followers = Vec::from_iter(folders.into_iter().map(|it| Arc::new(Follower::new(it, std::env::temp_dir()))));
         for follower in &followers {
@@ -39,7 +41,8 @@ impl HistoryServer {
         }
         drop(looking);
         timeout(FIRST_LOOK, all_have_looked.recv()).await.ok();
-        Ok(Self { monitor, site: Site { history: History::of_archives(followers), gateway: None, settings } })
+        let (history, authenticator) = (History::of_archives(followers), entrance.authenticator);
+        Ok(Self { monitor, site: Site { history, authenticator, gateway: None, settings } })
     }
 
     pub fn url(&self) -> &str {
@@ -47,7 +50,7 @@ impl HistoryServer {
     }
 
     pub async fn run(self, stop: CancellationToken) {
-        web::serve(self.monitor.listener, self.site, stop).await;
+        web::serve(self.monitor.port, self.site, stop).await;
     }
 }
 

@@ -1,5 +1,6 @@
 //! Builds the parts from the configuration, starts them, and stops them in order.
 
+mod entrance;
 mod history;
 mod monitor;
 mod runtimes;
@@ -9,11 +10,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::net::TcpListener;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tracing::warn;
 
+use self::entrance::Entrance;
 pub use self::history::HistoryServer;
 use self::monitor::Monitor;
 use self::runtimes::StatementRuntimes;
@@ -23,13 +24,14 @@ use crate::engine::{Engine, Limits};
 use crate::error::{Error, Result};
 use crate::gateway::{Gateway, Parts};
 use crate::history::{Archive, History, Recorder, Retention, recover};
+use crate::net::Port;
 use crate::oplog::LogFolder;
 use crate::paths::{Paths, create_private_folder};
 use crate::progress::JobListener;
 use crate::settings::{Bytes, ServerSettings, Settings};
 use crate::store::Store;
 use crate::web::Site;
-use crate::{hs2, net, oplog, web};
+use crate::{hs2, oplog, web};
 
 /// Kyuubi's.
 const USUAL_WEB_PORT: u16 = 10099;
@@ -44,7 +46,7 @@ pub struct Configuration {
 
 /// A server that is listening. It answers on the runtime that polls [`Server::run`].
 pub struct Server {
-    listener: TcpListener,
+    port: Port,
     monitor: Monitor,
     gateway: Arc<Gateway>,
     recorder: Arc<Recorder>,
@@ -58,20 +60,22 @@ impl Server {
         let Configuration { settings, home, data_folders, mut secret_files } = configuration;
         let server = &settings.server;
         prepare_process(server);
-        let listener = net::listen(&server.bind, server.port).await?;
+        let entrance = Entrance::new(&settings).await?;
+        let port = entrance.listen(server.port)?;
         create_private_folder(&home).map_err(|cause| Error::io(format!("create {}", home.display()), cause))?;
         // First, because it keeps out a second server, which would clear this one's spill files.
         let store = Store::open(&home).await?;
         let log_folder = server.operation_log_folder.clone().unwrap_or_else(|| home.join("operation_logs"));
         let archive_folder = server.archive_folder.clone().unwrap_or_else(|| home.join("archive"));
         secret_files.extend([log_folder.clone(), archive_folder.clone()]);
+        secret_files.extend(settings.security.secret_files());
         let writable = Vec::from_iter(server.writable_folders.iter().map(PathBuf::from));
         let paths = Arc::new(Paths::new(&home, &data_folders, &secret_files)?.with_writable(&writable)?);
         let catalog = Catalog::open(store.clone(), paths).await?;
 
         let retention = Retention { max_age: server.archive_max_age, max_size: server.archive_max_size };
         let mut archive = Archive::open(archive_folder, retention)?;
-        let monitor = Monitor::listen(server, if server.port == 0 { 0 } else { USUAL_WEB_PORT }).await?;
+        let monitor = Monitor::listen(&entrance, server, if server.port == 0 { 0 } else { USUAL_WEB_PORT })?;
         let (logs, leftovers) = LogFolder::open(log_folder);
         recover(&mut archive, leftovers);
 
@@ -79,18 +83,27 @@ impl Server {
             (limits(server), Arc::new(JobListener::default()), spill_folder(home.join("spill"))?);
         let engine = Engine::new(&spill, limits, jobs.clone())?;
         let (runtimes, threads) = StatementRuntimes::start(limits.cores)?;
-        let recorder = Recorder::start(archive, jobs, net::authority(&listener), monitor.url.clone())?;
+        let recorder = Recorder::start(archive, jobs, port.authority(), monitor.url.clone())?;
         let history = History::of_gateway(Arc::clone(&recorder), &spill);
-        if listener.local_addr().is_ok_and(|address| !address.ip().is_loopback()) {
-            warn!("there are no logins, so anybody who can reach {} can read every table", recorder.gateway());
-        }
-        let parts = Parts { catalog, engine, recorder: Arc::clone(&recorder), logs, threads, settings };
-        Ok(Self { listener, monitor, gateway: Arc::new(Gateway::new(parts)), recorder, history, store, runtimes })
+        let parts = Parts {
+            authenticator: entrance.authenticator,
+            catalog,
+            engine,
+            recorder: Arc::clone(&recorder),
+            logs,
+            threads,
+            settings,
+        };
+        Ok(Self { port, monitor, gateway: Arc::new(Gateway::new(parts)), recorder, history, store, runtimes })
     }
 
     /// The host and port for Thrift clients.
     pub fn address(&self) -> &str {
         self.gateway.address()
+    }
+
+    pub fn jdbc_url(&self) -> String {
+        format!("jdbc:hive2://{}{}", self.address(), if self.port.has_tls() { "/;ssl=true" } else { "" })
     }
 
     pub fn monitor_url(&self) -> &str {
@@ -99,13 +112,18 @@ impl Server {
 
     /// Serves until `drain`. Running statements may then finish, until the shutdown timeout or `hurry`.
     pub async fn run(self, drain: CancellationToken, hurry: CancellationToken) {
-        let Self { listener, monitor, gateway, recorder, history, store, runtimes: _runtimes } = self;
-        let site = Site { history, gateway: Some(Arc::clone(&gateway)), settings: gateway.settings().server.clone() };
+        let Self { port, monitor, gateway, recorder, history, store, runtimes: _runtimes } = self;
+        let site = Site {
+            history,
+            authenticator: Arc::clone(gateway.authenticator()),
+            gateway: Some(Arc::clone(&gateway)),
+            settings: gateway.settings().server.clone(),
+        };
         // They accept to the very end, because over HTTP each poll of a running statement may be a new connection.
         let stop_listening = CancellationToken::new();
         let doors = [
-            tokio::spawn(hs2::serve(listener, Arc::clone(&gateway), stop_listening.clone())),
-            tokio::spawn(web::serve(monitor.listener, site, stop_listening.clone())),
+            tokio::spawn(hs2::serve(port, Arc::clone(&gateway), stop_listening.clone())),
+            tokio::spawn(web::serve(monitor.port, site, stop_listening.clone())),
         ];
         drain.run_until_cancelled(gateway.close_idle()).await;
         drain.cancelled().await;

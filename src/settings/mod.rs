@@ -2,6 +2,7 @@
 //! the configuration file, `SET` and the manual's page all work from that declaration.
 
 mod secrets;
+mod security;
 mod server;
 mod session;
 mod value;
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use secrets::{Secrets, mask_statement, mask_value};
+pub use security::SecuritySettings;
 pub use server::ServerSettings;
 pub use session::{LogLevel, OverwriteMode, SessionOptions, SessionSettings, TIME_ZONE};
 pub use value::Bytes;
@@ -63,6 +65,7 @@ use settings;
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub server: ServerSettings,
+    pub security: SecuritySettings,
     pub session: SessionSettings,
     given: BTreeMap<String, String>,
 }
@@ -73,8 +76,12 @@ impl Settings {
         if SessionOptions::DEFINITIONS.iter().any(|definition| definition.key == key) {
             return self.session.set(key, text);
         }
+        if self.security.set(key, text)? {
+            return Ok(());
+        }
         if !self.server.set(key, text)? {
-            let nearest = Self::definitions().min_by_key(|definition| strsim::levenshtein(definition.key, key));
+            let known = Self::definitions().chain(SecuritySettings::DEFINITIONS);
+            let nearest = known.min_by_key(|definition| strsim::levenshtein(definition.key, key));
             let nearest = nearest.expect("there are settings").key;
             bail!(InvalidSetting, "Unknown setting {key:?}. The nearest is {nearest}.");
         }
@@ -113,6 +120,7 @@ impl Settings {
         self.given.get(key).map(String::as_str).or_else(default)
     }
 
+    /// The settings that a session may read.
     pub fn definitions() -> impl Iterator<Item = &'static Definition> {
         ServerSettings::DEFINITIONS.iter().chain(SessionOptions::DEFINITIONS)
     }
@@ -167,6 +175,7 @@ mod tests {
         let fixed = session::FIXED.iter().map(|(key, value)| format!("| `{key}` | `{value}` |\n"));
         let page = include_str!("page.md")
             .replace("{server}", &table(ServerSettings::DEFINITIONS))
+            .replace("{security}", &table(SecuritySettings::DEFINITIONS))
             .replace("{session}", &table(SessionOptions::DEFINITIONS))
             .replace("{fixed}", &fixed.collect::<String>());
         expect_test::expect_file!["../../docs/settings.md"].assert_eq(&page);

@@ -12,7 +12,7 @@ use super::value::Period;
 
 super::settings! {
     ServerSettings {
-        /// The address to listen on (`--bind`). There are no logins: whoever reaches it can read every table.
+        /// The address to listen on (`--bind`). Beyond loopback it needs logins, or `hive.server2.authentication=NONE`.
         bind: String = ("hive.server2.thrift.bind.host", "127.0.0.1"),
         /// The one port for SASL, NOSASL and HTTP mode (`--port`). 0 picks a free one.
         port: u16 = ("hive.server2.thrift.port", "10000"),
@@ -32,6 +32,11 @@ super::settings! {
         archive_max_age: Option<Duration> = ("tailgate.archive.max.age", "30d"),
         /// Removes the oldest segments of the archive when all of them are larger than this.
         archive_max_size: Bytes = ("tailgate.archive.max.size", "2g"),
+        /// How many connections to one port may be waiting to log in, and at most a quarter of the limit on open files.
+        /// One more closes the oldest.
+        max_pending_connections: NonZeroUsize = ("tailgate.connection.max.pending", "2048"),
+        /// Closes a connection that takes this long to log in, to send one request, or to take any more of a reply.
+        stall_timeout: Period = ("tailgate.connection.stall.timeout", "60s"),
         /// The threads that run queries, and the most tasks in a stage. `auto` is one for each core.
         cores: Option<NonZeroUsize> = ("tailgate.cores", "auto"),
         /// How long the history server waits between two looks at a folder.

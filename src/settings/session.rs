@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::value::Value;
-use super::{Bytes, ServerSettings, mask_value};
+use super::{Bytes, SecuritySettings, ServerSettings, mask_value};
 use crate::error::{Result, bail};
 use crate::values::TimeZone;
 
@@ -245,7 +245,7 @@ fn plain_key(key: &str) -> &str {
 }
 
 fn refuse_server_key(key: &str) -> Result<()> {
-    if ServerSettings::DEFINITIONS.iter().any(|definition| definition.key == key) {
+    if ServerSettings::DEFINITIONS.iter().chain(SecuritySettings::DEFINITIONS).any(|definition| definition.key == key) {
         bail!(NotAllowed, "{key} is a setting of the server, and a session cannot change it.");
     }
     Ok(())

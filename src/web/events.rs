@@ -12,6 +12,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::failure::{Failure, Message};
+use super::guard::Caller;
 use super::{Site, statements};
 use crate::history::{Found, Record};
 use crate::oplog::LogPosition;
@@ -31,12 +32,13 @@ pub(super) fn routes() -> OpenApiRouter<Arc<Site>> {
     responses((status = OK, body = String, content_type = "text/event-stream"), (status = "default", body = Message)))]
 async fn statement_events(
     State(site): State<Arc<Site>>,
+    caller: Caller,
     Path(id): Path<String>,
     headers: HeaderMap,
 ) -> Result<Sse<impl Stream<Item = Result<Event, Infallible>>>, Failure> {
     let seen = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).unwrap_or(0);
     let feed = Feed { position: LogPosition::default(), lines: 0, seen, jobs: None, is_behind: true };
-    let found = statements::find(&site, &id).await?;
+    let found = statements::find(&site, &caller, &id).await?;
     let events = stream::unfold((feed, Some(found)), async |(mut feed, found)| {
         let (events, rest) = feed.next(found?).await;
         Some((stream::iter(events), (feed, rest)))

@@ -19,24 +19,24 @@ use std::sync::Arc;
 use axum::extract::DefaultBodyLimit;
 use axum::routing::get;
 use axum::{Json, Router, middleware};
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
+use futures::TryFutureExt;
+use hyper::service::Service;
 use hyper_util::service::TowerToHyperService;
-use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use utoipa_axum::router::OpenApiRouter;
 
 use self::failure::Failure;
-use self::guard::Peer;
+use crate::auth::Authenticator;
 use crate::error::{Error, Result};
 use crate::gateway::Gateway;
 use crate::history::History;
-use crate::net::{self, HANDSHAKE_TIMEOUT};
+use crate::net::{self, Port};
 use crate::settings::ServerSettings;
 
 /// What the door serves.
 pub struct Site {
     pub history: History,
+    pub authenticator: Arc<Authenticator>,
     /// `None` in a history server.
     pub gateway: Option<Arc<Gateway>>,
     pub settings: ServerSettings,
@@ -55,22 +55,19 @@ impl Site {
 }
 
 /// Serves until `stop`, then closes every connection.
-pub async fn serve(listener: TcpListener, site: Site, stop: CancellationToken) {
-    let router = router(Arc::new(site));
-    net::accept(listener, stop, |stream, peer| {
-        let router = TowerToHyperService::new(router.clone());
-        let service = hyper::service::service_fn(move |mut request| {
-            request.extensions_mut().insert(Peer(peer));
-            hyper::service::Service::call(&router, request)
-        });
-        let mut http = http1::Builder::new();
-        let connection = http
-            .timer(TokioTimer::new())
-            .header_read_timeout(HANDSHAKE_TIMEOUT)
-            .serve_connection(TokioIo::new(stream), service);
-        async { connection.await.map_err(|cause| Error::io("serve an HTTP connection", cause)) }
-    })
-    .await;
+pub async fn serve(port: Port, site: Site, stop: CancellationToken) {
+    let router = TowerToHyperService::new(router(Arc::new(site)));
+    let serve = move |stream, visit: Arc<net::Visit>| {
+        let router = router.clone();
+        async move {
+            net::http::serve(stream, &visit, Some(visit.patience), |mut request| {
+                request.extensions_mut().insert(Arc::clone(&visit));
+                router.call(request).unwrap_or_else(|never| match never {})
+            })
+            .await
+        }
+    };
+    port.serve(stop, |_, error| net::http::refusal(error), serve).await;
 }
 
 fn router(site: Arc<Site>) -> Router {
@@ -82,7 +79,8 @@ fn router(site: Arc<Site>) -> Router {
     api.route("/api/v1/openapi.json", document.clone())
         .route("/openapi.json", document)
         .merge(pages::routes())
-        .layer(DefaultBodyLimit::max(site.settings.max_message_size.0))
+        // The guard has read the body, within its own limit.
+        .layer(DefaultBodyLimit::disable())
         .layer(middleware::map_response(failure::as_json))
         .layer(middleware::from_fn_with_state(site, guard::guard))
 }

@@ -12,6 +12,8 @@ use utoipa_axum::routes;
 
 use super::Site;
 use super::failure::{Failure, Message};
+use super::guard::Caller;
+use crate::auth::Identity;
 use crate::error::{ErrorKind, Result, bail};
 use crate::history::{Filter, Found, Page, Record};
 
@@ -53,40 +55,56 @@ impl Listing {
     }
 }
 
-/// Statements, newest first.
+/// Statements, newest first: the caller's own, or everybody's for an administrator.
 #[utoipa::path(get, path = "/api/v1/statements", tag = "statements", params(Listing),
     responses((status = OK, body = Page), (status = "default", body = Message)))]
-async fn list_statements(State(site): State<Arc<Site>>, Query(listing): Query<Listing>) -> Result<Json<Page>, Failure> {
-    let (filter, limit) = listing.parse()?;
+async fn list_statements(
+    State(site): State<Arc<Site>>,
+    caller: Caller,
+    Query(listing): Query<Listing>,
+) -> Result<Json<Page>, Failure> {
+    let (mut filter, limit) = listing.parse()?;
+    if !caller.is_admin && *filter.user.get_or_insert_with(|| caller.name.clone()) != caller.name {
+        return Ok(Json(Page { statements: Vec::new(), next: None }));
+    }
     site.read(move |history| history.search(&filter, limit)).await.map(Json)
 }
 
 /// A statement's whole record.
 #[utoipa::path(get, path = "/api/v1/statements/{id}", tag = "statements", params(("id" = String, Path)),
     responses((status = OK, body = Record), (status = "default", body = Message)))]
-async fn statement(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Result<Json<Record>, Failure> {
-    record(&site, &id).await.map(Json)
+async fn statement(
+    State(site): State<Arc<Site>>,
+    caller: Caller,
+    Path(id): Path<String>,
+) -> Result<Json<Record>, Failure> {
+    record(&site, &caller, &id).await.map(Json)
 }
 
 /// A statement's log so far.
 #[utoipa::path(get, path = "/api/v1/statements/{id}/log", tag = "statements", params(("id" = String, Path)),
     responses((status = OK, body = String, content_type = "text/plain"), (status = "default", body = Message)))]
-async fn statement_log(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Result<String, Failure> {
-    Ok(record(&site, &id).await?.detail.log.iter().flat_map(|line| [line, "\n"]).collect())
+async fn statement_log(
+    State(site): State<Arc<Site>>,
+    caller: Caller,
+    Path(id): Path<String>,
+) -> Result<String, Failure> {
+    Ok(record(&site, &caller, &id).await?.detail.log.iter().flat_map(|line| [line, "\n"]).collect())
 }
 
-async fn record(site: &Arc<Site>, id: &str) -> Result<Record, Failure> {
-    match find(site, id).await? {
+async fn record(site: &Arc<Site>, caller: &Identity, id: &str) -> Result<Record, Failure> {
+    match find(site, caller, id).await? {
         Found::Live(statement) => site.read(move |_| Ok(statement.record())).await,
         Found::Archived(record) => Ok(*record),
     }
 }
 
-pub(super) async fn find(site: &Arc<Site>, id: &str) -> Result<Found, Failure> {
+/// Another user's statement is as missing as one that never was.
+pub(super) async fn find(site: &Arc<Site>, caller: &Identity, id: &str) -> Result<Found, Failure> {
     let found = match id.parse() {
         Ok(id) => site.read(move |history| history.find(id)).await?,
         Err(_) => None,
     };
     let missing = || format!("No statement has the id {id}. It may be older than the archive keeps.");
-    found.ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, missing()))
+    found.filter(|found| caller.oversees(found.user())).ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, missing()))
 }

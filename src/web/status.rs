@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
+use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -13,6 +13,8 @@ use utoipa_axum::routes;
 
 use super::Site;
 use super::failure::{Failure, Message};
+use super::guard::Caller;
+use crate::auth::Identity;
 use crate::history::{Activity, FolderStatus, Recorder, StatementState};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -59,11 +61,15 @@ async fn health(State(site): State<Arc<Site>>) -> (StatusCode, Json<Health>) {
 }
 
 #[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 struct Status {
     version: &'static str,
+    /// The caller.
+    user: String,
+    is_admin: bool,
     /// `null` in a history server.
     gateway: Option<Load>,
-    /// A gateway reads its archive when its history is first asked for.
+    /// A gateway reads its archive when its history is first asked for. Only administrators are shown these.
     archives: Vec<FolderStatus>,
     /// All that is wrong with the archives.
     problems: Vec<String>,
@@ -84,8 +90,16 @@ pub(super) struct Load {
 
 /// The server as it is now.
 #[utoipa::path(get, path = "/api/v1/status", tag = "server", responses((status = OK, body = Status)))]
-async fn status(State(site): State<Arc<Site>>) -> Json<Status> {
-    Json(Status { version: VERSION, gateway: site.load(), archives: site.history.folders(), problems: site.problems() })
+async fn status(State(site): State<Arc<Site>>, Extension(caller): Caller) -> Json<Status> {
+    let (mut archives, mut problems) = (site.history.folders(), site.problems());
+    if !caller.is_admin {
+        // Both name the server's folders.
+        archives.clear();
+        let vague = "An archive is in trouble, so statements may be missing. An administrator can see why.";
+        problems = Vec::from_iter(problems.first().map(|_| vague.to_owned()));
+    }
+    let Identity { name: user, is_admin, .. } = caller;
+    Json(Status { version: VERSION, user, is_admin, gateway: site.load(), archives, problems })
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -96,12 +110,16 @@ struct Span {
     minutes: Option<std::num::NonZeroU32>,
 }
 
-/// Load, outcomes and latency, in 60 steps.
+/// Load, outcomes and latency, in 60 steps: the caller's own, or everybody's for an administrator.
 #[utoipa::path(get, path = "/api/v1/activity", tag = "statements", params(Span),
     responses((status = OK, body = Activity), (status = "default", body = Message)))]
-async fn activity(State(site): State<Arc<Site>>, Query(span): Query<Span>) -> Result<Json<Activity>, Failure> {
+async fn activity(
+    State(site): State<Arc<Site>>,
+    caller: Caller,
+    Query(span): Query<Span>,
+) -> Result<Json<Activity>, Failure> {
     let span = Duration::from_secs(60) * span.minutes.map_or(60, u32::from);
-    site.read(move |history| history.activity(span, None)).await.map(Json)
+    site.read(move |history| history.activity(span, (!caller.is_admin).then_some(&caller.name))).await.map(Json)
 }
 
 impl Site {

@@ -3,6 +3,7 @@
 import re
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +12,7 @@ from harness import servers
 from harness.browser import chromium
 from harness.rest import Rest
 from harness.waiting import PATIENCE_SECONDS
+from logins import password_file, rest_as
 from statements import ENDLESS
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -32,7 +34,7 @@ def page(browser):
     page = browser.new_page()
     page.on("pageerror", faults.append)
     page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    page.on("request", lambda request: "://localhost:" in request.url or faults.append(request.url))
+    page.on("request", lambda request: urlsplit(request.url).hostname == "localhost" or faults.append(request.url))
     yield page
     page.context.close()
     assert faults == []
@@ -76,6 +78,21 @@ def test_the_lists_keep_up_and_their_buttons_work(page, own_server):
     page.get_by_role("row").filter(has_text="REST").get_by_role("button", name="Close").click()
     expect(page.get_by_text("No client is connected.")).to_be_visible()
     assert rest.get(f"statements/{second}")["state"] == "CANCELED"
+
+
+def test_a_user_who_logs_in_follows_and_cancels_only_their_own(page, tmp_path):
+    with servers.tailgate("--password-file", password_file(tmp_path, "ana", "ben")) as server:
+        ana, ben = rest_as(server, "ana"), rest_as(server, "ben")
+        mine, theirs = (rest.submit(rest.open_session(), ENDLESS, runAsync=True) for rest in (ana, ben))
+        page.goto(f"{ana.url.replace('://', '://ana:ana-secret@')}/statements/{mine}")
+        expect(page.get_by_role("log")).to_contain_text("Job TaskMetrics")
+        page.get_by_role("button", name="Cancel").click()
+        expect(page.locator("h1")).to_contain_text("Canceled")
+        page.get_by_role("navigation").get_by_text("Sessions").click()
+        expect(page.locator("tbody tr")).to_have_count(1)
+        expect(page.locator("tbody tr")).to_contain_text("ana")
+        page.goto(f"{ana.url}/statements/{theirs}")
+        expect(page.get_by_role("alert")).to_contain_text("No statement has the id")
 
 
 def test_the_history_server_has_the_same_pages_and_searches_as_one_types(page, tmp_path):

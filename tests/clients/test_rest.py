@@ -120,7 +120,7 @@ def test_failures_have_kyuubis_statuses_and_a_message(rest, session):
         ("POST", submit, {"json": {"statement": "SELECT * FROM nothing"}}, 404, "TABLE_OR_VIEW_NOT_FOUND"),
         ("POST", submit, {"json": {"sql": "SELECT 1"}}, 400, "missing field `statement`"),
         ("POST", submit, {"data": '{"statement": "SELECT 1"}'}, 415, "Content-Type"),
-        ("POST", submit, {"json": {"statement": "x" * (17 << 20)}}, 413, "length limit"),
+        ("POST", submit, {"json": {"statement": "x" * (17 << 20)}}, 413, "hive.server2.max.message.size"),
         ("POST", "sessions", {"json": {"configs": {"use:database": "nowhere"}}}, 404, "SCHEMA_NOT_FOUND"),
         ("GET", "sessions/nonsense", {}, 404, "not a UUID"),
         ("GET", f"sessions/{done}", {}, 404, "Invalid SessionHandle"),

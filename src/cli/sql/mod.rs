@@ -1,6 +1,7 @@
 //! `tailgate sql`: a terminal client. Results go to standard output, and all else to standard error.
 
 mod interrupts;
+mod login;
 mod output;
 mod private;
 mod progress;
@@ -15,13 +16,13 @@ use std::process::ExitCode;
 use clap::Args;
 
 use self::interrupts::Interrupts;
+use self::login::Login;
 use self::output::Format;
 use self::private::PrivateGateway;
 use self::progress::Talk;
 use self::runner::{Runner, Stop};
 use super::key_and_value;
 use crate::error::{Error, Result, bail};
-use crate::hs2::client::{Connection, Target};
 
 const USUAL_PORT: u16 = 10000;
 
@@ -42,9 +43,8 @@ pub(super) struct Sql {
     /// How to print results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// The user to connect as
-    #[arg(short, long, env = "USER", default_value = "anonymous", hide_env_values = true)]
-    user: String,
+    #[command(flatten)]
+    login: Login,
     /// The database to start in
     #[arg(short, long, value_name = "NAME")]
     database: Option<String>,
@@ -64,13 +64,11 @@ impl Sql {
         let script = self.script()?;
         let settings = self.set.iter().map(|pair| key_and_value(pair).map(|(key, value)| (key.into(), value.into())));
         let settings = settings.collect::<Result<BTreeMap<_, _>>>()?;
-        let (address, database) = self.url.as_deref().map_or(Ok((None, None)), parse_url)?;
+        let Url { address, database, tls } = self.url.as_deref().map(parse_url).transpose()?.unwrap_or_default();
         let private = (!self.data.is_empty()).then(|| PrivateGateway::start(self.data)).transpose()?;
         let address = private.as_ref().map(|gateway| gateway.address.clone()).or(address);
         let address = address.unwrap_or_else(|| format!("localhost:{USUAL_PORT}"));
-        let target = Target { address, user: self.user, password: "anonymous".into() };
-
-        let mut connection = Connection::open(&target, settings)?;
+        let (target, mut connection) = self.login.connect(address, tls, settings)?;
         if let Some(database) = self.database.or(database) {
             // Not in `OpenSession`, where it would make the server take this client for JDBC.
             let statement = connection.submit(&format!("USE `{}`", database.replace('`', "``")))?;
@@ -93,6 +91,7 @@ impl Sql {
                         "A private gateway is running, with its monitor at {}. Tables that you create go when you leave.",
                         gateway.monitor_url
                     ),
+                    None if target.user.is_empty() => eprintln!("Connected to {} with a token.", target.address),
                     None => eprintln!("Connected to {} as {}.", target.address, target.user),
                 }
                 prompt::converse(&mut runner)?
@@ -115,14 +114,23 @@ impl Sql {
     }
 }
 
-/// The host and port, and the database. It takes the JDBC URL that the server prints, too.
-fn parse_url(url: &str) -> Result<(Option<String>, Option<String>)> {
+#[derive(Default)]
+struct Url {
+    /// The host and port.
+    address: Option<String>,
+    database: Option<String>,
+    tls: bool,
+}
+
+/// It takes the JDBC URL that the server prints, too.
+fn parse_url(url: &str) -> Result<Url> {
     let rest = url.strip_prefix("jdbc:hive2://").unwrap_or(url);
+    let (rest, tls) = rest.strip_suffix(";ssl=true").map_or((rest, false), |rest| (rest, true));
     if rest.contains("://") || rest.contains([';', '?', '#']) {
         bail!(InvalidSetting, "--url takes the HOST:PORT of the gateway's Thrift port, not {url:?}.");
     }
     let (host, database) = rest.split_once('/').unwrap_or((rest, ""));
     let has_port = host.contains(':') && !host.ends_with(']');
     let address = if has_port { host.to_owned() } else { format!("{host}:{USUAL_PORT}") };
-    Ok((Some(address), (!database.is_empty()).then(|| database.to_owned())))
+    Ok(Url { address: Some(address), database: (!database.is_empty()).then(|| database.to_owned()), tls })
 }

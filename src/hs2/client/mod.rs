@@ -1,16 +1,20 @@
 //! A blocking HiveServer2 client, for `tailgate sql`. It uses only what any client may.
 
+mod channel;
 mod page;
 
 use std::collections::BTreeMap;
 use std::io::{self, BufReader, BufWriter, Read, Take, Write};
 use std::net::{TcpStream, ToSocketAddrs};
+use std::sync::Arc;
 use std::time::Duration;
 
+use rustls::ClientConfig;
 use thrift::TConfiguration;
 use thrift::protocol::{TBinaryInputProtocol, TBinaryOutputProtocol};
 use thrift::transport::TFramedWriteTransport;
 
+use self::channel::Channel;
 pub use self::page::{Column, Kind, Page};
 use super::sasl;
 use super::wire::*;
@@ -21,8 +25,8 @@ const READ_BYTES: usize = 256 << 10;
 const ROWS_PER_FETCH: i64 = 10_000;
 
 type Rpc = TCLIServiceSyncClient<
-    TBinaryInputProtocol<BufReader<Unframed<TcpStream>>>,
-    TBinaryOutputProtocol<TFramedWriteTransport<BufWriter<TcpStream>>>,
+    TBinaryInputProtocol<BufReader<Unframed<Channel>>>,
+    TBinaryOutputProtocol<TFramedWriteTransport<BufWriter<Channel>>>,
 >;
 
 /// A server, and how to log in to it.
@@ -31,7 +35,9 @@ pub struct Target {
     /// A host and a port.
     pub address: String,
     pub user: String,
+    /// Or a token.
     pub password: String,
+    pub tls: Option<Arc<ClientConfig>>,
 }
 
 /// An error of the kind `Io` means that the connection is lost. Any other is the server's answer, word for word.
@@ -61,13 +67,15 @@ impl Target {
         for address in self.address.to_socket_addrs().map_err(failed)? {
             stream = stream.or_else(|_| TcpStream::connect_timeout(&address, PATIENCE_TO_CONNECT));
         }
-        let mut stream = stream.map_err(failed)?;
+        let stream = stream.map_err(failed)?;
         stream.set_nodelay(true).and_then(|()| stream.set_read_timeout(Some(PATIENCE_TO_CONNECT))).map_err(failed)?;
-        self.log_in(&mut stream)?;
-        let reading = stream.set_read_timeout(None).and_then(|()| stream.try_clone()).map_err(failed)?;
+        let channel = stream.try_clone().and_then(|socket| Channel::new(socket, &self.address, self.tls.clone()));
+        let mut channel = channel.map_err(|cause| Error::io(format!("start TLS with {}", self.address), cause))?;
+        self.log_in(&mut channel)?;
+        stream.set_read_timeout(None).map_err(failed)?;
         let limits = TConfiguration::no_limits();
-        let input = BufReader::with_capacity(READ_BYTES, Unframed(reading.take(0)));
-        let output = TFramedWriteTransport::new(BufWriter::new(stream));
+        let input = BufReader::with_capacity(READ_BYTES, Unframed(channel.clone().take(0)));
+        let output = TFramedWriteTransport::new(BufWriter::new(channel));
         Ok(Rpc::new(
             TBinaryInputProtocol::with_config(input, true, limits.clone()),
             TBinaryOutputProtocol::with_config(output, true, limits),
@@ -78,7 +86,10 @@ impl Target {
         let failed =
             |cause| Error::io(format!("log in to {}, which may not be a HiveServer2 port", self.address), cause);
         stream.write_all(&sasl::login(&self.user, &self.password)).map_err(failed)?;
-        sasl::read_verdict(stream).map_err(failed)?.map_err(|reason| ErrorKind::Unauthenticated.error(reason))
+        sasl::read_verdict(stream).map_err(failed)?.map_err(|reason| {
+            let is_about_login = reason.contains(ErrorKind::Unauthenticated.class());
+            if is_about_login { ErrorKind::Unauthenticated } else { ErrorKind::BadRequest }.error(reason)
+        })
     }
 
     /// On a connection of its own, because the statement's may be waiting for rows.

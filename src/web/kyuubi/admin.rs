@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use axum::extract::{Query, State};
-use axum::{Extension, Json};
+use axum::Json;
+use axum::extract::{Query, Request, State};
+use axum::http::StatusCode;
+use axum::middleware::{self, Next};
+use axum::response::Response;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -18,7 +21,15 @@ use crate::web::guard::Caller;
 pub(super) fn routes() -> Routes {
     let routes =
         [routes!(all_sessions), routes!(all_operations), routes!(close_any_session), routes!(close_any_operation)];
-    routes.into_iter().fold(Routes::new(), Routes::routes)
+    routes.into_iter().fold(Routes::new(), Routes::routes).route_layer(middleware::from_fn(administrators_only))
+}
+
+async fn administrators_only(caller: Caller, request: Request, next: Next) -> Result<Response, Failure> {
+    if !caller.is_admin {
+        let message = format!("{} is not an administrator. See tailgate.admin.users.", caller.name);
+        return Err(Failure::new(StatusCode::FORBIDDEN, message));
+    }
+    Ok(next.run(request).await)
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -60,7 +71,7 @@ async fn all_operations(
 /// Closes anybody's session.
 #[utoipa::path(delete, path = "/api/v1/admin/sessions/{id}", tag = "admin", params(Id),
     responses((status = OK), (status = "default", body = Message)))]
-async fn close_any_session(gateway: State<Arc<Gateway>>, caller: Extension<Caller>, session: NamedSession) {
+async fn close_any_session(gateway: State<Arc<Gateway>>, caller: Caller, session: NamedSession) {
     sessions::close_session(gateway, caller, session).await;
 }
 
@@ -69,7 +80,7 @@ async fn close_any_session(gateway: State<Arc<Gateway>>, caller: Extension<Calle
     responses((status = OK), (status = "default", body = Message)))]
 async fn close_any_operation(
     gateway: State<Arc<Gateway>>,
-    caller: Extension<Caller>,
+    caller: Caller,
     operation: NamedOperation,
 ) -> Result<(), Failure> {
     operations::apply_action(gateway, caller, operation, Json(OpActionRequest { action: "close".into() })).await

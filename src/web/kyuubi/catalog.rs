@@ -14,6 +14,7 @@ use super::{Id, NamedSession, Routes, own_handle};
 use crate::error::{ErrorKind, Result, bail};
 use crate::gateway::{CatalogCall, Gateway, Pattern};
 use crate::web::failure::{Failure, Message};
+use crate::web::guard::Caller;
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(call_catalog))
@@ -38,6 +39,7 @@ struct CatalogRequest {
     responses((status = OK, body = OperationHandle), (status = "default", body = Message)))]
 async fn call_catalog(
     State(gateway): State<Arc<Gateway>>,
+    caller: Caller,
     NamedSession(session): NamedSession,
     Path((_, name)): Path<(String, String)>,
     body: Bytes,
@@ -46,7 +48,7 @@ async fn call_catalog(
     let request = (!body.is_empty()).then(|| serde_json::from_slice(&body)).transpose();
     let request = request.map_err(|cause| ErrorKind::BadRequest.error(format!("The body is not valid: {cause}.")))?;
     let call = call(&name, request.unwrap_or_default())?;
-    Ok(Json(OperationHandle::of(&*gateway.call_catalog(own_handle(&session)?, call).await?)))
+    Ok(Json(OperationHandle::of(&*gateway.call_catalog(own_handle(&gateway, &caller, &session)?, call).await?)))
 }
 
 fn call(name: &str, request: CatalogRequest) -> Result<CatalogCall> {

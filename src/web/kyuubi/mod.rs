@@ -20,6 +20,7 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 
 use super::failure::Failure;
+use crate::auth::Identity;
 use crate::gateway::{Gateway, Handle, Operation, Session};
 use crate::ids::SessionId;
 
@@ -43,17 +44,22 @@ async fn id<T: std::str::FromStr>(request: &mut Parts) -> Result<T, Failure> {
     id.ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, "Invalid handle: it is not a UUID."))
 }
 
-/// The session that a route names.
+fn caller(request: &Parts) -> &Identity {
+    request.extensions.get().expect("the guard names the caller")
+}
+
+/// The session that a route names, if the caller may see it.
 struct NamedSession(Arc<Session>);
 
-/// The operation that a route names.
+/// The operation that a route names, if the caller may see it.
 struct NamedOperation(Arc<Operation>);
 
 impl FromRequestParts<Arc<Gateway>> for NamedSession {
     type Rejection = Failure;
 
     async fn from_request_parts(request: &mut Parts, gateway: &Arc<Gateway>) -> Result<Self, Failure> {
-        Ok(Self(gateway.find_session(id(request).await?)?))
+        let id = id(request).await?;
+        Ok(Self(gateway.find_session(caller(request), id)?))
     }
 }
 
@@ -61,16 +67,21 @@ impl FromRequestParts<Arc<Gateway>> for NamedOperation {
     type Rejection = Failure;
 
     async fn from_request_parts(request: &mut Parts, gateway: &Arc<Gateway>) -> Result<Self, Failure> {
-        let operation = gateway.find_operation(id(request).await?)?;
-        if operation.client().is_rest {
+        let id = id(request).await?;
+        let operation = gateway.find_operation(caller(request), id)?;
+        if own_handle(gateway, caller(request), operation.session()).is_ok() {
             operation.touch();
         }
         Ok(Self(operation))
     }
 }
 
-/// The handle of a session that was opened over REST.
-fn own_handle(session: &Session) -> Result<Handle<SessionId>, Failure> {
+/// The handle of a session that the caller opened over REST.
+fn own_handle(gateway: &Gateway, caller: &Identity, session: &Session) -> Result<Handle<SessionId>, Failure> {
+    if !gateway.is_usable_by(caller, session) {
+        let message = "This is another user's session, and only they may run statements in it or fetch from it.";
+        return Err(Failure::new(StatusCode::FORBIDDEN, message));
+    }
     if session.client().is_rest {
         return Ok(session.handle());
     }

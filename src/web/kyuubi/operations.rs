@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -50,11 +50,11 @@ pub(super) struct OpActionRequest {
     responses((status = OK), (status = "default", body = Message)))]
 pub(super) async fn apply_action(
     State(gateway): State<Arc<Gateway>>,
-    Extension(Caller(user)): Extension<Caller>,
+    caller: Caller,
     NamedOperation(operation): NamedOperation,
     Json(request): Json<OpActionRequest>,
 ) -> Result<(), Failure> {
-    let by = format!("{user}, from the monitor or over REST");
+    let by = format!("{}, from the monitor or over REST", caller.name);
     match request.action.to_lowercase().as_str() {
         "cancel" => operation.cancel(&by),
         "close" => gateway.remove_operation(&operation, &by),
@@ -128,10 +128,12 @@ struct OperationLog {
 #[utoipa::path(get, path = "/api/v1/operations/{id}/log", tag = "operations", params(Id, Fetch),
     responses((status = OK, body = OperationLog), (status = "default", body = Message)))]
 async fn fetch_log(
+    State(gateway): State<Arc<Gateway>>,
+    caller: Caller,
     NamedOperation(operation): NamedOperation,
     Query(fetch): Query<Fetch>,
 ) -> Result<Json<OperationLog>, Failure> {
-    own_handle(operation.session())?;
+    own_handle(&gateway, &caller, operation.session())?;
     let (orientation, most) = fetch.parse()?;
     let lines = operation.fetch_log(orientation, most);
     Ok(Json(OperationLog { row_count: lines.len(), log_row_set: lines }))
@@ -141,10 +143,12 @@ async fn fetch_log(
 #[utoipa::path(get, path = "/api/v1/operations/{id}/rowset", tag = "operations", params(Id, Fetch),
     responses((status = OK, body = ResultRowSet), (status = "default", body = Message)))]
 async fn fetch_rows(
+    State(gateway): State<Arc<Gateway>>,
+    caller: Caller,
     NamedOperation(operation): NamedOperation,
     Query(fetch): Query<Fetch>,
 ) -> Result<impl IntoResponse, Failure> {
-    own_handle(operation.session())?;
+    own_handle(&gateway, &caller, operation.session())?;
     let ((orientation, most), mut json) = (fetch.parse()?, Vec::new());
     let zone = operation.options().time_zone;
     operation.fetch_rows(orientation, most, |batches| rows::write_page(batches, zone, &mut json)).await?;

@@ -12,10 +12,10 @@ use utoipa_axum::routes;
 
 use super::views::{OperationData, OperationHandle, SessionData, SessionEvent};
 use super::{Id, NamedSession, Routes, own_handle};
-use crate::auth::Identity;
 use crate::gateway::{self, Client, Gateway, Info, Login, Submission, Wait};
+use crate::net::Visit;
 use crate::web::failure::{Failure, Message};
-use crate::web::guard::{Caller, Peer};
+use crate::web::guard::Caller;
 
 pub(super) fn routes() -> Routes {
     let routes = [
@@ -50,29 +50,21 @@ struct SessionHandle {
     responses((status = OK, body = SessionHandle), (status = "default", body = Message)))]
 async fn open_session(
     State(gateway): State<Arc<Gateway>>,
-    Extension(Caller(user)): Extension<Caller>,
-    Extension(Peer(address)): Extension<Peer>,
+    Extension(identity): Caller,
+    Extension(visit): Extension<Arc<Visit>>,
     Json(request): Json<SessionOpenRequest>,
 ) -> Result<Json<SessionHandle>, Failure> {
     let protocol_version = request.protocol_version.unwrap_or(0);
-    let client = Client { protocol_version, is_rest: true, address: Some(address), ..Client::default() };
-    let session = gateway
-        .open_session(Login {
-            identity: Identity::unchecked(user),
-            client,
-            configuration: request.configs.unwrap_or_default(),
-        })
-        .await?;
+    let client = Client { protocol_version, is_rest: true, address: Some(visit.peer), ..Client::default() };
+    let session =
+        gateway.open_session(Login { identity, client, configuration: request.configs.unwrap_or_default() }).await?;
     Ok(Json(SessionHandle { identifier: session.id.to_string(), kyuubi_instance: gateway.address().to_owned() }))
 }
 
 /// The caller's own sessions.
 #[utoipa::path(get, path = "/api/v1/sessions", tag = "sessions", responses((status = OK, body = Vec<SessionData>)))]
-async fn list_sessions(
-    State(gateway): State<Arc<Gateway>>,
-    Extension(Caller(user)): Extension<Caller>,
-) -> Json<Vec<SessionData>> {
-    Json(SessionData::list(&gateway, |session| session.user() == user))
+async fn list_sessions(State(gateway): State<Arc<Gateway>>, caller: Caller) -> Json<Vec<SessionData>> {
+    Json(SessionData::list(&gateway, |session| session.user() == caller.name))
 }
 
 /// One session.
@@ -87,10 +79,10 @@ async fn session_event(State(gateway): State<Arc<Gateway>>, NamedSession(session
     responses((status = OK), (status = "default", body = Message)))]
 pub(super) async fn close_session(
     State(gateway): State<Arc<Gateway>>,
-    Extension(Caller(user)): Extension<Caller>,
+    caller: Caller,
     NamedSession(session): NamedSession,
 ) {
-    gateway.remove_session(&session, &format!("{user}, who closed its session over REST"));
+    gateway.remove_session(&session, &format!("{}, who closed its session over REST", caller.name));
 }
 
 #[derive(Serialize, ToSchema)]
@@ -99,10 +91,11 @@ struct SessionOpenCount {
     open_session_count: usize,
 }
 
-/// How many sessions are open.
+/// How many sessions are open: the caller's own, or everybody's for an administrator.
 #[utoipa::path(get, path = "/api/v1/sessions/count", tag = "sessions", responses((status = OK, body = SessionOpenCount)))]
-async fn session_count(State(gateway): State<Arc<Gateway>>) -> Json<SessionOpenCount> {
-    Json(SessionOpenCount { open_session_count: gateway.session_count() })
+async fn session_count(State(gateway): State<Arc<Gateway>>, caller: Caller) -> Json<SessionOpenCount> {
+    let open_session_count = gateway.all_sessions().iter().filter(|session| caller.oversees(session.user())).count();
+    Json(SessionOpenCount { open_session_count })
 }
 
 #[derive(Serialize, ToSchema)]
@@ -174,11 +167,12 @@ struct StatementRequest {
     responses((status = OK, body = OperationHandle), (status = "default", body = Message)))]
 async fn execute_statement(
     State(gateway): State<Arc<Gateway>>,
+    caller: Caller,
     NamedSession(session): NamedSession,
     Json(request): Json<StatementRequest>,
 ) -> Result<Json<OperationHandle>, Failure> {
     let timeout = request.query_timeout.filter(|seconds| *seconds > 0).map(|it| Duration::from_secs(it as u64));
     let submission = Submission { text: request.statement, overlay: request.conf_overlay.unwrap_or_default(), timeout };
     let wait = if request.run_async == Some(true) { Wait::ForHandle } else { Wait::UntilFinished };
-    Ok(Json(OperationHandle::of(&*gateway.execute(own_handle(&session)?, submission, wait).await?)))
+    Ok(Json(OperationHandle::of(&*gateway.execute(own_handle(&gateway, &caller, &session)?, submission, wait).await?)))
 }

@@ -47,6 +47,8 @@ import { part } from "./dom.js";
  *
  * @typedef {object} Status
  * @property {string} version
+ * @property {string} user
+ * @property {boolean} isAdmin
  * @property {{address: string, sessions: number, running: number, queued: number, memory: number} | null} gateway
  * @property {{folder: string, isRead: boolean, statements: number, bytes: number, problems: string[]}[]} archives
  * @property {string[]} problems

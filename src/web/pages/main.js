@@ -34,12 +34,13 @@ async function start() {
   const page = pages.find(({ path }) => path === location.pathname);
   const links = pages.map((it) => h("a", { href: it.path, "aria-current": it === page && "page" }, it.title));
   show(part("nav"), ...links);
-  part("#server").textContent = `${status.gateway?.address ?? "History server"} · ${status.version}`;
+  const user = status.user === "anonymous" ? [] : [status.user];
+  part("#server").textContent = [...user, status.gateway?.address ?? "History server", status.version].join(" · ");
   document.title = `${page?.title ?? "Statement"} · Tailgate`;
 
   const id = location.pathname.match(/^\/statements\/([^/]+)$/)?.[1];
   if (id) await statementPage(part("main"), id);
-  else if (page) await page.draw(part("main"));
+  else if (page) await page.draw(part("main"), status);
   else location.replace("/");
 }
 

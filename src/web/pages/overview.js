@@ -46,7 +46,7 @@ export function overviewPage(main) {
             h("a", { href: "/running" }, "All"),
             running.statements.length > 0 ? runningTable(running.statements) : nothing("Nothing is running."),
           )
-        : archives(status),
+        : status.isAdmin && archives(status),
       card(
         "Latest",
         h("a", { href: "/history" }, "All"),

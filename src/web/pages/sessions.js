@@ -1,4 +1,4 @@
-// Every open session.
+// The user's open sessions, or everybody's for an administrator.
 
 import { closeSession, get, keepFresh } from "./api.js";
 import { h, show } from "./dom.js";
@@ -32,11 +32,14 @@ function settings({ conf }) {
   return h("span", { class: "code", title: pairs.join("\n") }, pairs.join("  "));
 }
 
-/** @param {HTMLElement} main */
-export function sessionsPage(main) {
+/**
+ * @param {HTMLElement} main
+ * @param {import("./api.js").Status} status
+ */
+export function sessionsPage(main, { isAdmin }) {
   return keepFresh(2000, async () => {
     /** @type {Session[]} */
-    const sessions = await get("admin/sessions");
+    const sessions = await get(isAdmin ? "admin/sessions" : "sessions");
     const list = table(sessions.slice(-MOST_SHOWN), (it) => it.identifier, [
       ["Session", "code", (it) => historyLink("search", it.identifier, it.identifier.slice(0, 8))],
       ["User", "name", (it) => historyLink("user", it.user)],
@@ -54,7 +57,7 @@ export function sessionsPage(main) {
       card(
         counted(sessions.length, "open session"),
         sessions.length > MOST_SHOWN && h("small", {}, `The newest ${MOST_SHOWN} are shown.`),
-        sessions.length > 0 ? list : nothing("No client is connected."),
+        sessions.length > 0 ? list : nothing(isAdmin ? "No client is connected." : "You have no open session."),
       ),
     );
   });
