@@ -63,6 +63,11 @@ impl Paths {
         self.is_in(self.data_folders.iter().chain(&self.writable_folders), real)
     }
 
+    /// Whether a real path lies in or holds the warehouse or a writable folder. Makes no system call.
+    pub fn overlaps_writable(&self, real: &Path) -> bool {
+        self.writable_folders.iter().chain([&self.warehouse]).any(|it| real.starts_with(it) || it.starts_with(real))
+    }
+
     fn is_in<'a>(&self, mut folders: impl Iterator<Item = &'a PathBuf>, real: &Path) -> bool {
         // Home stays closed under a folder that holds it; a folder inside home opens only itself.
         let opens = |folder: &PathBuf| {

@@ -11,6 +11,7 @@ use super::listing::Listing;
 use super::reader::{Reader, check_distinct};
 use super::{Catalog, database_not_found, disk};
 use crate::error::{Error, Result, bail};
+use crate::settings::Right;
 use crate::store::Change;
 use crate::values::types::{Length, same_name};
 
@@ -59,6 +60,7 @@ impl Catalog {
     pub async fn create_database(&self, mut database: Database, if_not_exists: bool) -> Result<()> {
         check_name(&database.name)?;
         database.name.make_ascii_lowercase();
+        self.guard.check(Right::Write, &database.name)?;
         if database.name == "global_temp" {
             bail!(InvalidStatement, "The name global_temp is reserved. Choose another name for the database.");
         }
@@ -71,6 +73,7 @@ impl Catalog {
     /// With `cascade` its tables are dropped too.
     pub async fn drop_database(&self, name: &str, if_exists: bool, cascade: bool) -> Result<()> {
         let (name, turn) = (name.to_lowercase(), self.ledger.turn().await);
+        self.guard.check(Right::Write, &name)?;
         if name == DEFAULT_DATABASE {
             bail!(Unsupported, "The database default cannot be dropped.");
         }
@@ -97,6 +100,7 @@ impl Catalog {
         if_exists: IfExists,
     ) -> Result<Option<Option<TableDefinition>>> {
         let name = &new.name;
+        self.guard.check(Right::Write, &name.database)?;
         check_name(&name.table)?;
         self.database(&name.database).await?;
         let (old, found) = (self.stored_definition(name).await?, self.data_folders.find(name).await?);
@@ -120,6 +124,7 @@ impl Catalog {
         }
         if !definition.is_view() {
             let folder = self.locate(&mut definition)?;
+            self.guard.check_new_location(&self.paths.real(&folder)?).await?;
             let mut reader = Reader::for_definition(&definition, &self.footers)?;
             let is_new = !folder.exists() && !definition.columns.is_empty() && self.paths.writable(&folder).is_ok();
             let listing =
@@ -143,6 +148,7 @@ impl Catalog {
 
     /// The table or view that a statement changes.
     pub(super) async fn changeable(&self, name: &TableName) -> Result<TableDefinition> {
+        self.guard.check(Right::Write, &name.database)?;
         match self.stored_definition(name).await? {
             Some(definition) => Ok(definition),
             None => Err(match self.data_folders.find(name).await?.first() {

@@ -10,6 +10,7 @@ use datafusion::object_store::path::Path as ObjectPath;
 use tokio::task::coop::consume_budget;
 
 use super::definition::{DEFAULT_DATABASE, Format, TableDefinition, TableName};
+use super::guard::Guard;
 use super::ledger::{Ledger, Snapshot};
 use super::listing::{self, DataFile, Extension, Listing, Walk};
 use super::parquet::Footers;
@@ -62,10 +63,18 @@ impl DataFolders {
         if name.database == DEFAULT_DATABASE { self.entries(Some(&name.table)).await } else { Ok(Vec::new()) }
     }
 
-    pub async fn table(&self, name: &TableName, entry: &Entry, ledger: &Arc<Ledger>) -> Result<Arc<Table>> {
+    pub async fn table(
+        &self,
+        name: &TableName,
+        entry: &Entry,
+        ledger: &Arc<Ledger>,
+        guard: &Guard,
+    ) -> Result<Arc<Table>> {
         let root = entry.real_path.clone()?;
+        guard.check_paths(std::slice::from_ref(&root)).await?;
         let pin = ledger.pin(&root);
         let mut listing = Walk::new(&self.paths, &pin.snapshot).list(&root).await?;
+        guard.check_links(&listing).await?;
         let unknown = listing.files.extract_if(.., |file| file.extension == Extension::Unknown);
         listing.left_out.extend(unknown.map(|file| listing::local_path(&file.object)));
 

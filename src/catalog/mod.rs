@@ -12,6 +12,7 @@ mod data_folders;
 mod definition;
 mod disk;
 mod encoder;
+mod guard;
 mod ledger;
 mod listing;
 mod options;
@@ -33,6 +34,7 @@ use std::sync::Arc;
 pub use self::changes::{Alteration, IfExists};
 use self::data_folders::DataFolders;
 pub use self::definition::{Column, DEFAULT_DATABASE, Database, Format, Kind, TableDefinition, TableName, View};
+use self::guard::Guard;
 use self::ledger::{Ledger, Snapshot};
 use self::listing::{Listing, Walk};
 pub use self::listing::{Partition, folder_of, partition_value};
@@ -42,16 +44,21 @@ pub use self::reader::check_distinct;
 pub use self::table::Table;
 use self::table::{Described, Files};
 pub use self::write::{Replace, Request, Target, TaskWriter, Write, Written};
+use crate::auth::Identity;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::paths::{self, Paths};
+use crate::settings::{Right, Rights};
 use crate::store::Store;
 
+/// The catalog as one user may use it. Each lookup by name, each change and each listing of files asks its guard.
+#[derive(Clone)]
 pub struct Catalog {
+    guard: Guard,
     store: Store,
     ledger: Arc<Ledger>,
     paths: Arc<Paths>,
     footers: Arc<Footers>,
-    data_folders: DataFolders,
+    data_folders: Arc<DataFolders>,
 }
 
 /// What a name stands for.
@@ -75,29 +82,42 @@ impl Summary {
 }
 
 impl Catalog {
-    /// Clears the leftovers of writes that a crash cut short.
+    /// With every right. Clears the leftovers of writes that a crash cut short.
     pub async fn open(store: Store, paths: Arc<Paths>) -> Result<Self> {
         warehouse::check_version(paths.warehouse())?;
         let (footers, ledger) = (Arc::new(Footers::new()), Ledger::open(store.clone(), paths.warehouse()).await?);
-        Ok(Self { store, ledger, data_folders: DataFolders::new(paths.clone(), footers.clone()), paths, footers })
+        let data_folders = Arc::new(DataFolders::new(paths.clone(), footers.clone()));
+        Ok(Self { guard: Guard::open(paths.clone(), store.clone()), store, ledger, data_folders, paths, footers })
     }
 
-    /// Sorted by name.
+    pub fn for_user(&self, identity: &Identity, rights: &Arc<Rights>) -> Self {
+        Self { guard: self.guard.for_user(identity, rights), ..self.clone() }
+    }
+
+    /// Those that the user may read, sorted by name.
     pub async fn databases(&self) -> Result<Vec<Database>> {
-        self.store.databases().await?.into_iter().map(Database::try_from).collect()
+        let all = self.store.databases().await?.into_iter();
+        all.filter(|database| self.guard.allows(Right::Read, &database.name)).map(Database::try_from).collect()
     }
 
+    /// `default` needs no right, because every session starts there.
     pub async fn database(&self, name: &str) -> Result<Database> {
         let name = name.to_lowercase();
         if name == DEFAULT_DATABASE {
             return Ok(Database { name, ..Database::default() });
         }
-        self.store.database(&name).await?.ok_or_else(|| database_not_found(&name))?.try_into()
+        self.store.database(&self.readable(&name)?).await?.ok_or_else(|| database_not_found(&name))?.try_into()
+    }
+
+    /// The database's name as it is stored.
+    fn readable(&self, database: &str) -> Result<String> {
+        let database = database.to_lowercase();
+        self.guard.check(Right::Read, &database).map(|()| database)
     }
 
     /// Sorted by name. Opens no data file, so a table that cannot be read is listed too.
     pub async fn summaries(&self, database: &str) -> Result<Vec<Summary>> {
-        let database = self.database(database).await?.name;
+        let database = self.database(&self.readable(database)?).await?.name;
         let stored = self.store.table_names(&database).await?.into_iter();
         let mut summaries =
             Vec::from_iter(stored.map(|(name, kind, comment)| Summary { name, is_view: kind == "view", comment }));
@@ -112,16 +132,17 @@ impl Catalog {
 
     /// Sorted by name.
     pub async fn stored_definitions(&self, database: &str) -> Result<Vec<TableDefinition>> {
-        self.store.tables(&database.to_lowercase()).await?.iter().map(|record| self.definition_of(record)).collect()
+        self.store.tables(&self.readable(database)?).await?.iter().map(|record| self.definition_of(record)).collect()
     }
 
     /// By the name of their table.
     pub async fn stored_columns(&self, database: &str) -> Result<HashMap<String, Vec<Column>>> {
-        let stored = self.store.table_columns(&database.to_lowercase()).await?;
+        let stored = self.store.table_columns(&self.readable(database)?).await?;
         stored.into_iter().map(|(name, columns)| Ok((name, records::parse_columns(&columns)?))).collect()
     }
 
     async fn stored_definition(&self, name: &TableName) -> Result<Option<TableDefinition>> {
+        self.guard.check(Right::Read, &name.database)?;
         self.store.table(&name.database, &name.table).await?.map(|record| self.definition_of(&record)).transpose()
     }
 
@@ -144,7 +165,7 @@ impl Catalog {
         drop(still);
         match (stored, &self.data_folders.find(name).await?[..]) {
             (None, []) => Err(Error::table_not_found(&name.to_string())),
-            (None, [entry]) => self.data_folders.table(name, entry, &self.ledger).await.map(Found::Table),
+            (None, [entry]) => self.data_folders.table(name, entry, &self.ledger, &self.guard).await.map(Found::Table),
             (Some((view, None)), []) => Ok(Found::View(Arc::new(view))),
             (Some((definition, Some(pin))), []) => {
                 let reader = Reader::for_definition(&definition, &self.footers)?;
@@ -152,7 +173,7 @@ impl Catalog {
                     Ok(pin) if definition.partition_columns.is_empty() => {
                         Files::Listed(self.list(&definition, &pin.snapshot).await.map(Arc::new))
                     }
-                    _ => Files::Unlisted(self.paths.clone()),
+                    _ => Files::Unlisted(self.guard.clone()),
                 };
                 Ok(Found::Table(Table::new(Described::new(definition, reader, Vec::new()), files, pin)))
             }
@@ -178,6 +199,7 @@ impl Catalog {
         if location.contains(['*', '?', '{']) {
             bail!(Unsupported, "A pattern in a path is not supported. Name a file or a folder.");
         }
+        self.guard.check_paths(&[self.paths.real(&path)?]).await?;
         let (pin, location) = (self.ledger.pin(&self.paths.resolve(&path)?), path.to_string_lossy().into_owned());
         let name = TableName { database: format.name().to_owned(), table: location.clone() };
         let mut definition = TableDefinition::new(name, format, location);
@@ -196,7 +218,7 @@ impl Catalog {
     }
 
     async fn list(&self, table: &TableDefinition, snapshot: &Snapshot) -> Result<Listing> {
-        table::list(table, Walk::new(&self.paths, snapshot)).await
+        table::list(table, &self.guard, Walk::new(&self.paths, snapshot)).await
     }
 }
 

@@ -18,13 +18,14 @@ use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::empty::EmptyExec;
 use tracing::warn;
 
-use super::definition::TableDefinition;
+use super::definition::{Kind, TableDefinition};
+use super::guard::Guard;
 use super::ledger::Pin;
 use super::listing::{Folder, Listing, Walk, folder_of};
 use super::reader::Reader;
 use super::{columns, options, partitions};
 use crate::error::Result;
-use crate::paths::Paths;
+use crate::settings::Right;
 use crate::values::TimeZone;
 
 #[derive(Debug)]
@@ -48,7 +49,7 @@ pub(super) struct Described {
 pub(super) enum Files {
     Listed(Result<Arc<Listing>>),
     /// Listed by each scan, which enters only the partitions that it needs.
-    Unlisted(Arc<Paths>),
+    Unlisted(Guard),
 }
 
 impl Described {
@@ -81,15 +82,19 @@ impl Table {
 }
 
 /// The location is checked at each use, since links and the server's folders can change.
-pub(super) async fn list(table: &TableDefinition, walk: Walk<'_>) -> Result<Listing> {
+pub(super) async fn list(table: &TableDefinition, guard: &Guard, walk: Walk<'_>) -> Result<Listing> {
     let root = walk.paths.resolve(Path::new(&table.location))?;
+    if table.kind == Kind::External {
+        guard.check_location(Right::Read, &root).await?;
+    }
     let dropped = HashSet::<_>::from_iter(&table.dropped_partitions);
     let choose = |folders: &mut Vec<Folder>| {
         folders.retain(|(_, partition)| dropped.is_empty() || !dropped.contains(&folder_of(partition)));
         (walk.choose)(folders);
     };
     let is_recursive = options::flag(table, "recursiveFileLookup")?.unwrap_or(false);
-    Walk { is_recursive, choose: &choose, ..walk }.list(&root).await
+    let listing = Walk { is_recursive, choose: &choose, ..walk }.list(&root).await?;
+    guard.check_links(&listing).await.map(|()| listing)
 }
 
 #[async_trait]
@@ -131,9 +136,10 @@ impl TableProvider for Table {
         let keys = schema.table_partition_cols();
         let listing = match &self.files {
             Files::Listed(listing) => listing.clone()?,
-            Files::Unlisted(paths) => {
+            Files::Unlisted(guard) => {
                 let choose = |folders: &mut Vec<Folder>| partitions::prune(session, folders, keys, filters, zone);
-                let listing = list(definition, Walk { choose: &choose, ..Walk::new(paths, &pin.snapshot) }).await?;
+                let walk = Walk { choose: &choose, ..Walk::new(&guard.paths, &pin.snapshot) };
+                let listing = list(definition, guard, walk).await?;
                 listing.note().inspect(|note| warn!("{note}"));
                 Arc::new(listing)
             }

@@ -32,7 +32,7 @@ impl Gateway {
 
 impl Reader<'_> {
     pub fn catalog(&self) -> &Catalog {
-        &self.gateway.parts.catalog
+        self.session.catalog()
     }
 
     pub fn sql_context(&self) -> sql::Context<'_> {

@@ -195,13 +195,7 @@ impl Gateway {
         operation.end(Ok(()));
     }
 
-    async fn complete(
-        self: &Arc<Self>,
-        operation: &Operation,
-        plan: Plan,
-        purpose: Purpose,
-        slot: Ticket,
-    ) -> Result<Option<Job>> {
+    async fn complete(&self, operation: &Operation, plan: Plan, purpose: Purpose, slot: Ticket) -> Result<Option<Job>> {
         match purpose {
             Purpose::Write(request) => self.write(operation, plan, *request).await.map(|()| None),
             Purpose::Query(_) => self.stream(operation, self.launch(operation, plan)?, slot).await.map(Some),

@@ -137,9 +137,10 @@ impl Gateway {
             .try_for_each(|(key, value)| settings.set(key.strip_prefix("set:").unwrap_or(key), value))?;
         catalog.as_deref().map_or(Ok(()), crate::sql::check_catalog)?;
         let database = database.as_deref().filter(|name| !name.is_empty()).unwrap_or(DEFAULT_DATABASE);
-        let database = self.parts.catalog.database(database).await?.name;
+        let catalog = self.parts.catalog.for_user(&identity, &self.settings().rights);
+        let database = catalog.database(database).await?.name;
         let context = Context { database, settings, temporary_views: BTreeMap::new() };
-        let session = Session::new(identity, client, context, &self.parts.logs);
+        let session = Session::new(identity, catalog, client, context, &self.parts.logs);
         let handle = session.handle();
         self.count_in(session.user())?;
         self.sessions.insert(handle.id, Arc::new(session));

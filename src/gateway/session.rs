@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 
 use super::Handle;
 use crate::auth::Identity;
+use crate::catalog::Catalog;
 use crate::error::{Result, bail};
 use crate::ids::{OperationId, SessionId};
 use crate::oplog::{LogFolder, SessionFolder};
@@ -49,6 +50,8 @@ pub(super) struct Context {
 pub struct Session {
     handle: Handle<SessionId>,
     identity: Identity,
+    /// With the rights of that identity.
+    catalog: Catalog,
     client: Client,
     /// What `RESET` goes back to.
     opened_with: Arc<Context>,
@@ -62,11 +65,18 @@ pub struct Session {
 }
 
 impl Session {
-    pub(super) fn new(identity: Identity, client: Client, context: Context, logs: &LogFolder) -> Self {
+    pub(super) fn new(
+        identity: Identity,
+        catalog: Catalog,
+        client: Client,
+        context: Context,
+        logs: &LogFolder,
+    ) -> Self {
         let (handle, context) = (Handle::new(SessionId::generate()), Arc::new(context));
         Self {
             handle,
             identity,
+            catalog,
             client,
             opened_with: Arc::clone(&context),
             context: Mutex::new(context),
@@ -106,6 +116,10 @@ impl Session {
     /// Without their secrets.
     pub fn shown_settings(&self) -> BTreeMap<String, String> {
         self.context().settings.shown()
+    }
+
+    pub(super) fn catalog(&self) -> &Catalog {
+        &self.catalog
     }
 
     pub(super) fn context(&self) -> Arc<Context> {

@@ -54,10 +54,9 @@ impl Reader<'_> {
 
 impl Gateway {
     /// By the time it fails, its files are gone. After a cancel they go shortly.
-    pub(super) async fn write(self: &Arc<Self>, operation: &Operation, plan: Plan, request: Request) -> Result<()> {
-        let gateway = Arc::clone(self);
-        let write =
-            Arc::new(self.parts.threads.aside(async move { gateway.parts.catalog.begin(request).await }).await?);
+    pub(super) async fn write(&self, operation: &Operation, plan: Plan, request: Request) -> Result<()> {
+        let catalog = operation.session().catalog().clone();
+        let write = Arc::new(self.parts.threads.aside(async move { catalog.begin(request).await }).await?);
         let (settled, name) = (write.settled(), write.table().name.clone());
         let outcome = self.fill_and_commit(operation, plan, write).await;
         settled.await;
@@ -72,18 +71,13 @@ impl Gateway {
         Ok(())
     }
 
-    async fn fill_and_commit(
-        self: &Arc<Self>,
-        operation: &Operation,
-        plan: Plan,
-        write: Arc<Write>,
-    ) -> Result<Written> {
+    async fn fill_and_commit(&self, operation: &Operation, plan: Plan, write: Arc<Write>) -> Result<Written> {
         let mut job = self.launch(operation, plan.writing(write.clone()))?;
         while job.next().await?.is_some() {}
         // It may hold files that the commit replaces.
         drop(job);
         operation.stop_interruptions()?;
-        let gateway = Arc::clone(self);
-        self.parts.threads.aside(async move { gateway.parts.catalog.commit(&write).await }).await
+        let catalog = operation.session().catalog().clone();
+        self.parts.threads.aside(async move { catalog.commit(&write).await }).await
     }
 }

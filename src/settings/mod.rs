@@ -1,6 +1,7 @@
 //! Typed settings. Each is declared once, with its key, default and description; the command line,
 //! the configuration file, `SET` and the manual's page all work from that declaration.
 
+mod rights;
 mod secrets;
 mod security;
 mod server;
@@ -9,7 +10,9 @@ mod value;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
+pub use rights::{Right, Rights};
 pub use secrets::{Secrets, mask_statement, mask_value};
 pub use security::SecuritySettings;
 pub use server::ServerSettings;
@@ -67,6 +70,7 @@ pub struct Settings {
     pub server: ServerSettings,
     pub security: SecuritySettings,
     pub session: SessionSettings,
+    pub rights: Arc<Rights>,
     given: BTreeMap<String, String>,
 }
 
@@ -75,6 +79,9 @@ impl Settings {
     pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
         if SessionOptions::DEFINITIONS.iter().any(|definition| definition.key == key) {
             return self.session.set(key, text);
+        }
+        if key.starts_with(rights::PREFIX) {
+            return Arc::make_mut(&mut self.rights).set(key, text);
         }
         if self.security.set(key, text)? {
             return Ok(());
@@ -105,6 +112,10 @@ impl Settings {
         for (name, value) in table {
             let key = format!("{prefix}{name}");
             match value {
+                // A database that is named and granted to nobody is closed.
+                toml::Value::Table(inner) if inner.is_empty() && key.starts_with(rights::PREFIX) => {
+                    self.set(&format!("{key}.read"), "")?;
+                }
                 toml::Value::Table(inner) => self.set_table(&format!("{key}."), inner)?,
                 toml::Value::String(text) => self.set(&key, &text)?,
                 toml::Value::Array(_) => bail!(InvalidSetting, "{key} takes one value, not a list."),
@@ -155,6 +166,7 @@ mod tests {
         let cases = [
             ("a = 1\nb = = 2", "line 2: "),
             ("tailgate.shutdown.timout = '1s'", "The nearest is tailgate.shutdown.timeout."),
+            ("[tailgate.rights.sales]\nreed = 'ana'", "A right is tailgate.rights.<database or *>.read or .write."),
             ("tailgate.shutdown.timeout = 30", "takes a duration with its unit"),
         ];
         for (text, expected) in cases {

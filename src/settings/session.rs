@@ -245,7 +245,8 @@ fn plain_key(key: &str) -> &str {
 }
 
 fn refuse_server_key(key: &str) -> Result<()> {
-    if ServerSettings::DEFINITIONS.iter().chain(SecuritySettings::DEFINITIONS).any(|definition| definition.key == key) {
+    let mut known = ServerSettings::DEFINITIONS.iter().chain(SecuritySettings::DEFINITIONS);
+    if key.starts_with(super::rights::PREFIX) || known.any(|definition| definition.key == key) {
         bail!(NotAllowed, "{key} is a setting of the server, and a session cannot change it.");
     }
     Ok(())

@@ -108,6 +108,13 @@ impl Store {
         Ok(select.bind(database).fetch_all(&self.pool).await?)
     }
 
+    /// Each table's database and location, and whether it is managed. Managed ones come first, and then the oldest.
+    pub async fn table_locations(&self) -> Result<Vec<(String, String, bool)>> {
+        let select =
+            "SELECT database_name, location, kind = 'managed' FROM tables WHERE kind <> 'view' ORDER BY 3 DESC, id";
+        Ok(sqlx::query_as(select).fetch_all(&self.pool).await?)
+    }
+
     /// Those whose location is this one, holds it or lies in it.
     pub async fn tables_around(&self, location: &str) -> Result<Vec<TableRecord>> {
         // The character after the slash is the zero.

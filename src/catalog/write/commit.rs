@@ -39,6 +39,7 @@ impl Catalog {
         self.place(write, staged).await?;
 
         let turn = self.ledger.turn().await;
+        self.check_shared_folder(&write.table, &write.folder).await?;
         let mut change = Change { finished_write: Some(write.record.id.clone()), ..Change::default() };
         let mut current = None;
         if let Some(Target { definition, .. }) = &old {

@@ -28,6 +28,7 @@ use super::listing::Partition;
 use super::reader::Reader;
 use super::{Catalog, blocking, disk};
 use crate::error::{Result, bail};
+use crate::settings::Right;
 use crate::store::WriteRecord;
 use crate::values::TimeZone;
 
@@ -141,6 +142,7 @@ impl Catalog {
             Some(folder) => folder,
             None => self.managed_folder(&turn, &table.name, &id).await?,
         };
+        self.check_shared_folder(&table, &folder).await?;
         if table.kind == Kind::Managed {
             let kept = old.filter(|_| is_in_place).map(|old| old.location.clone());
             table.location = kept.unwrap_or_else(|| folder.to_string_lossy().into_owned());
@@ -161,6 +163,11 @@ impl Catalog {
         let staging = write.staging_folder();
         blocking::run(move || disk::sync(&Vec::from_iter(disk::create_folder(&staging)?.into_iter().skip(1)))).await?;
         Ok(write)
+    }
+
+    /// An external table's folder may be another database's too, from before the write or since it began.
+    async fn check_shared_folder(&self, table: &TableDefinition, folder: &Path) -> Result<()> {
+        if table.kind == Kind::Managed { Ok(()) } else { self.guard.check_location(Right::Write, folder).await }
     }
 
     /// A write that has no query.
