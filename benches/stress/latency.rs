@@ -63,7 +63,7 @@ pub fn run(report: &mut Report) {
         report.target(what, &times, "p99 under 20 ms", times.percentile(99) < TARGET);
     };
     target("Under load: status of an ended statement", Times::of(CALLS, || status(&mut client, &ended)));
-    target("Status of a running one, held 10 ms for news", Times::of(CALLS, || status(&mut client, running)));
+    target("Status of a running one, held 5 ms for news", Times::of(CALLS, || status(&mut client, running)));
     target("Its whole log", Times::of(CALLS, || client.log_page(running, FIRST, 1000)));
     let cancels = (0..CALLS).map(|_| {
         let operation = client.start(ENDLESS);

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 use datafusion::arrow::array::RecordBatch;
 use datafusion::arrow::datatypes::{Schema, SchemaRef};
 use futures::FutureExt;
+use futures::future::BoxFuture;
 use tracing::{Instrument, info};
 
 use super::admission::skip_queue;
@@ -70,7 +71,7 @@ impl Gateway {
         let order = Order { text: &submission.text, context: &context, own_timeout, is_awaited };
         let (operation, gateway) = (Operation::new(self, &session, order), Arc::clone(self));
         let prepare = async move { gateway.prepare(&session, &context, &submission.text).await };
-        self.submit(operation, prepare, wait).await
+        self.submit(operation, prepare.boxed(), wait).await
     }
 
     /// The operation has finished when this returns, because JDBC and Hue fetch without polling.
@@ -84,7 +85,7 @@ impl Gateway {
         let order = Order { text: &call.to_string(), context: &context, own_timeout: None, is_awaited: true };
         let operation = Operation::new(self, &session, order);
         let prepare = async move { Ok(Prepared::Done(Some(gateway.reader(&session, &context).answer(call).await?))) };
-        self.submit(operation, prepare, Wait::UntilFinished).await
+        self.submit(operation, prepare.boxed(), Wait::UntilFinished).await
     }
 
     async fn prepare(&self, session: &Session, context: &Context, text: &str) -> Result<Prepared> {
@@ -99,10 +100,11 @@ impl Gateway {
         }
     }
 
+    /// `prepare` is boxed because it is large, and every idle connection would keep room for it.
     pub(super) async fn submit(
         self: &Arc<Self>,
         operation: Operation,
-        prepare: impl Future<Output = Result<Prepared>> + Send + 'static,
+        prepare: BoxFuture<'static, Result<Prepared>>,
         wait: Wait,
     ) -> Result<Arc<Operation>> {
         let operation = Arc::new(operation);
@@ -197,7 +199,7 @@ impl Gateway {
 
     async fn complete(&self, operation: &Operation, plan: Plan, purpose: Purpose, slot: Ticket) -> Result<Option<Job>> {
         match purpose {
-            Purpose::Write(request) => self.write(operation, plan, *request).await.map(|()| None),
+            Purpose::Write(request) => Box::pin(self.write(operation, plan, *request)).await.map(|()| None),
             Purpose::Query(_) => self.stream(operation, self.launch(operation, plan)?, slot).await.map(Some),
             Purpose::Analyze => {
                 let (mut job, mut rows) = (self.launch(operation, plan)?, 0);

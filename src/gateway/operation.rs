@@ -320,6 +320,7 @@ impl Operation {
                 return false;
             }
             self.statement.progress().stop();
+            self.statement.log().claim_last_word();
             self.span().in_scope(|| self.log_outcome(outcome.as_ref().err()));
             let rows = self.rows_written().or((outcome.is_ok() && self.has_rows()).then(|| self.results.rows()));
             self.recorder.end(&self.statement, rows, outcome.as_ref().err());

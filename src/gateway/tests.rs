@@ -70,7 +70,7 @@ async fn a_panic_in_a_task_fails_its_statement_and_no_other() {
     let order = Order { text: "faulty", context: &context, own_timeout: None, is_awaited: false };
     let operation = Operation::new(&gateway, &session, order);
     let prepared = async { Ok(Prepared::Run(plan, Purpose::Query(columns))) };
-    let operation = gateway.submit(operation, prepared, Wait::UntilPlanned).await.unwrap();
+    let operation = gateway.submit(operation, Box::pin(prepared), Wait::UntilPlanned).await.unwrap();
     let error = operation.fetch_rows(Orientation::Next, 1, |_| Ok(0)).await.unwrap_err();
     assert_eq!(error.to_string(), "[INTERNAL_ERROR] This is a bug in Tailgate, which panicked: a bug");
     assert!(operation.fetch_log(Orientation::Next, 100).last().unwrap().ends_with(&error.to_string()));

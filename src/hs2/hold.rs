@@ -7,7 +7,7 @@ use crate::gateway::{Operation, State};
 
 /// JDBC's cancel and log fetches share the connection, and wait behind a held poll. It is also a progress bar's pace.
 const LONGEST: Duration = Duration::from_millis(100);
-const SHORTEST: Duration = Duration::from_millis(10);
+const SHORTEST: Duration = Duration::from_millis(5);
 /// Lengthens the hold when many poll at once, or a queue of JDBC clients would take the cores from the queries.
 const FOR_EACH_POLL: Duration = Duration::from_micros(250);
 /// dbt sleeps 5 s after any poll that finds work running.

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread::{self, ThreadId};
 
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -43,6 +44,8 @@ struct State {
     length: u64,
     /// Once the file has failed: the line that tells its readers so.
     failure: Option<String>,
+    /// The only thread that may still add lines.
+    last_writer: Option<ThreadId>,
 }
 
 struct LogFile {
@@ -99,11 +102,19 @@ impl OperationLog {
     /// `lines` ends with a newline, and is written whole or not at all.
     pub(super) fn append(&self, lines: &str) {
         let mut state = self.state.lock();
+        if state.last_writer.is_some_and(|last| last != thread::current().id()) {
+            return;
+        }
         let State { file: Some(LogFile { open: Some(file), .. }), failure: None, .. } = &mut *state else { return };
         match file.write_all(lines.as_bytes()) {
             Ok(()) => state.length += lines.len() as u64,
             Err(cause) => state.fail(self.id, &cause),
         }
+    }
+
+    /// Drops the lines of other threads from now on, so that what this one logs before the seal comes last.
+    pub fn claim_last_word(&self) {
+        self.state.lock().last_writer = Some(thread::current().id());
     }
 
     /// Makes the last line so far the last line for good.
@@ -170,6 +181,16 @@ mod tests {
     fn log_in(root: &tempfile::TempDir) -> OperationLog {
         let folder = LogFolder::open(root.path().into()).0.session(SessionId::generate());
         OperationLog::create(&folder, OperationId::generate(), LogLevel::Execution, Secrets::default(), &"opening")
+    }
+
+    #[test]
+    fn no_other_thread_logs_after_the_last_word() {
+        let root = tempfile::tempdir().unwrap();
+        let log = log_in(&root);
+        log.claim_last_word();
+        log.append("Stopped\n");
+        thread::scope(|scope| drop(scope.spawn(|| log.append("Left the queue\n"))));
+        assert_eq!(log.read(&mut LogPosition::default(), 10), ["Stopped"]);
     }
 
     #[test]
