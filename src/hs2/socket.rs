@@ -45,7 +45,8 @@ pub(super) async fn serve(stream: Stream, visit: Arc<Visit>, gateway: Arc<Gatewa
         let mut reply = socket.new_reply();
         tokio::select! {
             biased;
-            () = dispatch::answer(&mut caller, &request, &mut reply) => {}
+            // Boxed, or every idle connection would keep room for the largest call.
+            () = Box::pin(dispatch::answer(&mut caller, &request, &mut reply)) => {}
             // Dropping the call stops a statement whose handle the client never got.
             gone = socket.until_closed() => return gone,
         }

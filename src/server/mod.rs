@@ -21,7 +21,7 @@ use self::runtimes::StatementRuntimes;
 pub use self::runtimes::socket_runtime;
 use crate::catalog::Catalog;
 use crate::engine::{Engine, Limits};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::gateway::{Gateway, Parts};
 use crate::history::{Archive, History, Recorder, Retention, recover};
 use crate::net::Port;
@@ -61,6 +61,12 @@ impl Server {
         let server = &settings.server;
         prepare_process(server);
         let entrance = Entrance::new(&settings).await?;
+        if settings.rights.are_given() && !entrance.authenticator.is_on() {
+            bail!(
+                InvalidSetting,
+                "tailgate.rights needs logins, such as --password-file. Without them anybody can claim any name."
+            );
+        }
         let port = entrance.listen(server.port)?;
         create_private_folder(&home).map_err(|cause| Error::io(format!("create {}", home.display()), cause))?;
         // First, because it keeps out a second server, which would clear this one's spill files.

@@ -118,6 +118,13 @@ impl Settings {
                 }
                 toml::Value::Table(inner) => self.set_table(&format!("{key}."), inner)?,
                 toml::Value::String(text) => self.set(&key, &text)?,
+                toml::Value::Array(names) if key.starts_with(rights::PREFIX) => {
+                    let names = names.iter().map(|name| name.as_str().filter(|name| !name.contains(',')));
+                    let Some(names) = names.collect::<Option<Vec<_>>>() else {
+                        bail!(InvalidSetting, "{key} takes names in quotes, with no comma in a name.");
+                    };
+                    self.set(&key, &names.join(","))?;
+                }
                 toml::Value::Array(_) => bail!(InvalidSetting, "{key} takes one value, not a list."),
                 other => self.set(&key, &other.to_string())?,
             }
@@ -159,6 +166,16 @@ mod tests {
         assert_eq!(settings.server.port, 10009);
         assert_eq!(settings.server.shutdown_timeout, Some(Duration::from_secs(120)));
         assert!(!settings.session.options().ansi);
+    }
+
+    #[test]
+    fn a_database_that_is_named_has_only_its_own_grants() {
+        let file = "[tailgate.rights]\n'*'.write = '*'\nsales.read = ['ana', '@ops']\n[tailgate.rights.closed]";
+        let (rights, groups) = (from_file(file).unwrap().rights, ["ops".to_owned()].into());
+        let granted =
+            |right| ["sales", "closed", "other"].map(|database| rights.grant(right, database, "ben", &groups));
+        assert_eq!([granted(Right::Read), granted(Right::Write)], [[true, false, true], [false, false, true]]);
+        assert!(!rights.grant(Right::Read, "sales", "@ops", &[].into()));
     }
 
     #[test]

@@ -10,6 +10,7 @@ mod lifetimes;
 mod logs;
 mod progress;
 mod results;
+mod rights;
 mod server;
 mod statements;
 mod transports;
