@@ -1,13 +1,6 @@
 //! A segment of the archive: a file of frames, each of which holds one record and can be read without the others.
 //!
-//! | Bytes | A frame holds |
-//! | --- | --- |
-//! | 4 | `FF`, `T`, `G` and the format's version |
-//! | 4, 4 | The lengths of the summary and of the detail, little-endian as all numbers are |
-//! | 4 | The CRC-32 of those two parts |
-//! | 4 | The CRC-32 of the 16 bytes so far |
-//! | | The summary, as JSON |
-//! | | The detail, as JSON compressed with Zstandard |
+//! `docs/monitor.md` gives the layout.
 //!
 //! After damage a reader looks for the next `FF`. UTF-8 never has that byte, so no statement's text can pass for a frame.
 
