@@ -1,5 +1,12 @@
 //! The command line.
 
+/// As `eprintln!`, but a closed standard error is no reason to panic.
+macro_rules! tell {
+    ($($message:tt)*) => {
+        drop(std::io::Write::write_all(&mut std::io::stderr(), (format!($($message)*) + "\n").as_bytes()))
+    };
+}
+
 mod passwd;
 mod serve;
 mod sql;
@@ -32,7 +39,7 @@ pub fn main() -> ExitCode {
         Command::Sql(arguments) => arguments.run(),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("tailgate: {}", error.message());
+        tell!("tailgate: {}", error.message());
         ExitCode::FAILURE
     })
 }

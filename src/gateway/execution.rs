@@ -64,13 +64,15 @@ impl Gateway {
     ) -> Result<Arc<Operation>> {
         let session = self.session(session)?;
         let mut context = session.context();
-        for (key, value) in &submission.overlay {
-            Arc::make_mut(&mut context).settings.set(key, value)?;
-        }
+        let overlaid =
+            submission.overlay.iter().try_for_each(|(key, it)| Arc::make_mut(&mut context).settings.set(key, it));
         let (own_timeout, is_awaited) = (submission.timeout, wait == Wait::UntilFinished);
         let order = Order { text: &submission.text, context: &context, own_timeout, is_awaited };
         let (operation, gateway) = (Operation::new(self, &session, order), Arc::clone(self));
-        let prepare = async move { gateway.prepare(&session, &context, &submission.text).await };
+        let prepare = async move {
+            overlaid?;
+            gateway.prepare(&session, &context, &submission.text).await
+        };
         self.submit(operation, prepare.boxed(), wait).await
     }
 

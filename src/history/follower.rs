@@ -30,7 +30,9 @@ struct Place {
     /// Its length and its time when it was last read to its end.
     seen: Option<(u64, SystemTime)>,
     read_to: u64,
+    /// Before `read_to`, and after it, where it is read again at each change.
     is_damaged: bool,
+    has_bad_tail: bool,
 }
 
 #[derive(Default)]
@@ -108,31 +110,41 @@ impl Follower {
             return Some(format!("has version {} of the format, which needs a newer Tailgate", segment.version));
         }
         if place.seen != Some((segment.length, segment.modified)) {
-            // It may have been cut short, or put right.
-            let starts_anew = place.is_damaged || segment.length < place.read_to;
+            // It may have been cut short, or put right. One that has grown was only appended to.
+            let has_grown = place.seen.is_some_and(|(length, _)| segment.length > length);
+            let starts_anew = (place.is_damaged && !has_grown) || segment.length < place.read_to;
             if let Err(cause) = self.read(segment, place, starts_anew) {
                 return Some(format!("cannot be read: {cause}"));
             }
         }
-        place.is_damaged.then(|| "is damaged in part; the whole records in it are shown".into())
+        (place.is_damaged || place.has_bad_tail).then(|| "is damaged in part; the whole records in it are shown".into())
     }
 
     fn read(&self, segment: &Listed, place: &mut Place, starts_anew: bool) -> io::Result<()> {
-        let mut frames = Frames::open(&segment.path, if starts_anew { 0 } else { place.read_to })?;
-        let mut known = self.known.lock();
-        if starts_anew {
-            known.segments.remove(&segment.path);
-            *place = Place::default();
-        }
         let new = || Arc::new(SegmentIndex::new(segment.path.clone(), &self.scratch));
-        let index = Arc::clone(known.segments.entry(segment.path.clone()).or_insert_with(new));
-        drop(known);
+        if !starts_anew {
+            let index = Arc::clone(self.known.lock().segments.entry(segment.path.clone()).or_insert_with(new));
+            return place.read_on(segment, &index);
+        }
+        // Readers keep the old index meanwhile.
+        let (index, mut from_start) = (new(), Place::default());
+        from_start.read_on(segment, &index)?;
+        self.known.lock().segments.insert(segment.path.clone(), index);
+        *place = from_start;
+        Ok(())
+    }
+}
+
+impl Place {
+    fn read_on(&mut self, segment: &Listed, index: &SegmentIndex) -> io::Result<()> {
+        let mut frames = Frames::open(&segment.path, self.read_to)?;
         while let Some((at, summary)) = frames.next_summary()? {
             index.add(at, summary)?;
-            (place.read_to, place.is_damaged) = (frames.read_to, frames.met_damage);
+            self.is_damaged |= frames.met_damage;
+            self.read_to = frames.read_to;
         }
         index.flush()?;
-        (place.seen, place.is_damaged) = (Some((segment.length, segment.modified)), frames.met_damage);
+        (self.seen, self.has_bad_tail) = (Some((segment.length, segment.modified)), frames.met_damage);
         Ok(())
     }
 }

@@ -33,6 +33,7 @@ struct Files {
     text: Scratch,
     summaries: Scratch,
     blocks: Vec<Block>,
+    first: Option<OperationId>,
 }
 
 /// Statements that were archived one after another.
@@ -88,7 +89,7 @@ impl SegmentIndex {
             written: 0,
             unwritten: Vec::new(),
         });
-        Self { path, files: Mutex::new(Files { rows, text, summaries, blocks: Vec::new() }) }
+        Self { path, files: Mutex::new(Files { rows, text, summaries, blocks: Vec::new(), first: None }) }
     }
 
     pub fn path(&self) -> &Path {
@@ -98,8 +99,9 @@ impl SegmentIndex {
     pub fn add(&self, frame_at: u64, mut summary: Summary) -> io::Result<()> {
         let sql = std::mem::take(&mut summary.sql);
         let (text, summary) = (searched_text(&sql, &summary), summary.with_sql(&sql, LISTED_SQL_BYTES));
-        let Files { rows, text: texts, summaries, blocks } = &mut *self.files.lock();
+        let Files { rows, text: texts, summaries, blocks, first } = &mut *self.files.lock();
         let (id, summary_at) = (summary.id, summaries.end());
+        first.get_or_insert(id);
         let is_full = |it: &Block| {
             it.rows.end - it.rows.start >= BLOCK_ROWS * ROW_BYTES || it.text.end - it.text.start >= BLOCK_TEXT_BYTES
         };
@@ -135,6 +137,11 @@ impl SegmentIndex {
     pub fn flush(&self) -> io::Result<()> {
         let Files { rows, text, summaries, .. } = &mut *self.files.lock();
         [rows, text, summaries].into_iter().try_for_each(Scratch::flush)
+    }
+
+    /// The id of its first statement, which a copy of it shares.
+    pub fn first(&self) -> Option<OperationId> {
+        self.files.lock().first
     }
 
     pub fn statements(&self) -> u64 {

@@ -163,9 +163,9 @@ impl LiveStatement {
     /// Seals its log, and returns its state and its whole time.
     pub(super) fn end(&self, rows: Option<u64>, error: Option<&Error>) -> (StatementState, f64) {
         let (so_far, state) = (self.standing(), StatementState::after(error));
-        let failure = error.map(Failure::from).map(|failure| {
-            let message = self.log.secrets().hide(mask_statement(&failure.message).into_owned());
-            Failure { message: cut(message, MOST_ERROR_BYTES), ..failure }
+        let failure = error.map(Failure::from).map(|failure| Failure {
+            message: cut(self.log.secrets().hide(failure.message), MOST_ERROR_BYTES),
+            ..failure
         });
         let elapsed_millis = so_far.elapsed_millis;
         let last = Summary {

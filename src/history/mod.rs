@@ -95,8 +95,14 @@ impl History {
         if self.recorder.is_some() {
             self.followers.iter().for_each(|follower| follower.catch_up());
         }
-        let segments = self.followers.iter().flat_map(|follower| follower.segments());
-        segments.flat_map(|segment| segment.blocks().into_iter().map(move |it| (Arc::clone(&segment), it))).collect()
+        let mut segments = Vec::from_iter(self.followers.iter().flat_map(|follower| follower.segments()));
+        // Of a segment and its backup, the longer.
+        segments.sort_by_cached_key(|segment| (segment.first(), std::cmp::Reverse(segment.statements())));
+        segments.dedup_by_key(|segment| segment.first());
+        segments
+            .into_iter()
+            .flat_map(|segment| segment.blocks().into_iter().map(move |it| (Arc::clone(&segment), it)))
+            .collect()
     }
 }
 

@@ -11,18 +11,19 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use tracing::{error, info};
+use tracing::{error, info, warn};
 
 use super::{Archive, Beginning, LiveStatement, StatementState};
 use crate::error::{Error, Result};
 use crate::ids::OperationId;
-use crate::progress::JobListener;
+use crate::progress::{JobListener, phrases};
 
 /// Statements that end within this time go in one write, and cost one wake-up of the thread.
 const GATHERING: Duration = Duration::from_millis(50);
 const RETRY: Duration = Duration::from_secs(1);
-/// How much may wait for an archive that cannot be written. Past it, the oldest records are lost.
-const MOST_WAITING_BYTES: usize = 64 << 20;
+/// How much may wait for an archive that cannot be written, and for one that is slow or hangs. Past it, records are lost.
+const MOST_BYTES_IN_TROUBLE: usize = 64 << 20;
+const MOST_BYTES_WAITING: usize = 512 << 20;
 const MOST_BYTES_AT_ONCE: usize = 4 << 20;
 
 pub struct Recorder {
@@ -100,6 +101,11 @@ impl Recorder {
         self.seconds.observe(millis / 1e3);
 
         let (size, mut queue) = (statement.size(), self.queue.lock());
+        if queue.bytes > if queue.problem.is_some() { MOST_BYTES_IN_TROUBLE } else { MOST_BYTES_WAITING } {
+            drop(queue);
+            self.lost.inc();
+            return drop(self.recent.lock().remove(&statement.id()));
+        }
         queue.statements.push_back((Arc::clone(statement), size));
         queue.bytes += size;
         if queue.statements.len() == 1 {
@@ -131,12 +137,21 @@ impl Recorder {
         metrics.register("archive_lost_statements", "Records that could not be archived", self.lost.clone());
     }
 
-    /// Returns once every statement that has ended is in the archive.
+    /// Returns once every statement that has ended is in the archive, or left for the next start to put there.
     pub fn stop(&self) {
         self.queue.lock().is_stopping = true;
         self.news.notify_one();
         if let Some(thread) = self.thread.lock().take() {
             thread.join().expect("the archive's thread does not panic");
+        }
+        let unwritten = std::mem::take(&mut self.queue.lock().statements);
+        if !unwritten.is_empty() {
+            warn!(
+                "the logs of {} stay, for the next start to archive",
+                phrases::count(unwritten.len() as u64, "statement")
+            );
+            // Dropping a statement removes its log.
+            std::mem::forget(unwritten);
         }
     }
 
@@ -173,19 +188,17 @@ impl Recorder {
             (Some(_), None) => info!("the archive can be written again"),
             _ => {}
         }
-        let is_written = problem.is_none();
         queue.problem = problem;
-        let mut gone = Vec::new();
-        while if is_written { gone.len() < batch.len() } else { queue.bytes > MOST_WAITING_BYTES } {
-            gone.push(queue.take_first());
+        if queue.problem.is_some() {
+            return false;
         }
+        queue.bytes -= queue.statements.drain(..batch.len()).map(|(_, size)| size).sum::<usize>();
         drop(queue);
-        self.lost.inc_by(if is_written { 0 } else { gone.len() as u64 });
-        // `gone` outlives the lock, because the last holder of a statement removes its log file.
+        // `batch` outlives the lock, because the last holder of a statement removes its log file.
         let mut recent = self.recent.lock();
-        gone.iter().for_each(|statement| drop(recent.remove(&statement.id())));
+        batch.iter().for_each(|statement| drop(recent.remove(&statement.id())));
         drop(recent);
-        is_written && !is_all
+        !is_all
     }
 }
 
@@ -201,11 +214,5 @@ impl Queue {
         let batch = Vec::from_iter(batch);
         let is_all = batch.len() == self.statements.len();
         (batch, is_all)
-    }
-
-    fn take_first(&mut self) -> Arc<LiveStatement> {
-        let (statement, size) = self.statements.pop_front().expect("only the archive's thread takes from the queue");
-        self.bytes -= size;
-        statement
     }
 }

@@ -147,12 +147,13 @@ fn a_changed_byte_or_a_torn_tail_costs_one_record_and_a_repair_brings_it_back() 
 fn a_part_that_was_read_is_not_read_again() {
     let records = Vec::from_iter((0..20).map(record));
     let mut folder = Folder::with(&records[..10], ROOMY);
-    assert_eq!(folder.all().len(), 10);
     let path = &folder.segments()[0];
+    fs::write(path, [b"damaged", &fs::read(path).unwrap()[7..]].concat()).unwrap();
+    assert_eq!(folder.all().len(), 9);
     fs::write(path, vec![0; path.metadata().unwrap().len() as usize]).unwrap();
     folder.archive.append(records[10..].to_vec()).unwrap();
-    assert_eq!((folder.all(), folder.problems()), (ids(&records), String::new()));
-    assert!(folder.history.find(records[0].summary.id).err().unwrap().message().contains("is damaged"));
+    assert_eq!(folder.all(), ids(&records[1..]));
+    assert!(folder.history.find(records[1].summary.id).err().unwrap().message().contains("is damaged"));
 }
 
 #[test]
@@ -202,6 +203,7 @@ fn retention_keeps_the_newest_within_its_size_and_its_age() {
 #[test]
 fn activity_counts_each_statement_once_and_spreads_its_time() {
     let folder = Folder::with(&Vec::from_iter((1..=1000).map(record)), ROOMY);
+    fs::copy(&folder.segments()[0], folder.archive.folder().join("backup.v1.statements")).unwrap();
     folder.all();
     let activity = folder.history.activity(Duration::from_secs(600), None).unwrap();
     let total = &activity.total;

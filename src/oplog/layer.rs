@@ -96,7 +96,9 @@ impl Layer<Registry> for Divert {
         let log = log_above(context.event_span(event));
         let mut message = Message::default();
         event.record(&mut message);
-        let message = log.iter().fold(message.0, |message, log| log.secrets().hide(message));
+        // Errors and plans may repeat a value. Our ordinary lines do not, and a secret such as `http` would spoil them.
+        let may_tell = !is_ours(metadata) || *metadata.level() != Level::INFO;
+        let message = log.iter().filter(|_| may_tell).fold(message.0, |message, log| log.secrets().hide(message));
         let lines = line::render(*metadata.level(), &message);
         if self.is_for_server(metadata, log.is_some()) {
             // With standard error gone, there is nowhere left to say so.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::value::Value;
-use super::{Bytes, SecuritySettings, ServerSettings, mask_value};
+use super::{Bytes, Secrets, SecuritySettings, ServerSettings, mask_value};
 use crate::error::{Result, bail};
 use crate::values::TimeZone;
 
@@ -191,7 +191,10 @@ impl SessionSettings {
     /// The keys that were set, for others to see: with no secrets, and of a size that each statement's record can bear.
     pub fn shown(&self) -> BTreeMap<String, String> {
         let cut = |text: &str| text[..text.floor_char_boundary(SHOWN_BYTES)].to_owned();
-        self.given().take(SHOWN_SETTINGS).map(|(key, text)| (cut(key), cut(&mask_value(key, text)))).collect()
+        // One value may have been substituted into another.
+        let secrets = Secrets::of_settings(self);
+        let shown = |(key, text)| (cut(key), cut(&secrets.hide(mask_value(key, text).into_owned())));
+        self.given().take(SHOWN_SETTINGS).map(shown).collect()
     }
 
     /// Replaces each `${name}`, inside quotes too. As in Spark, an unknown name becomes empty.

@@ -24,7 +24,7 @@ pub(super) fn routes() -> OpenApiRouter<Arc<Site>> {
 #[utoipa::path(get, path = "/metrics", tag = "server",
     responses((status = OK, body = String, content_type = "application/openmetrics-text")))]
 async fn metrics(State(site): State<Arc<Site>>) -> impl IntoResponse {
-    let mut gauges = vec![("archive_problems", "Archive folders and segments in trouble", site.problems().len())];
+    let mut gauges = vec![("archive_problems", "Archive folders and segments in trouble", site.current_problems())];
     if let Some(load) = site.load() {
         gauges.extend([
             ("sessions", "Open sessions", load.sessions),

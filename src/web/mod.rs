@@ -17,6 +17,7 @@ mod status;
 use std::sync::Arc;
 
 use axum::extract::DefaultBodyLimit;
+use axum::http::Uri;
 use axum::routing::get;
 use axum::{Json, Router, middleware};
 use futures::TryFutureExt;
@@ -62,12 +63,22 @@ pub async fn serve(port: Port, site: Site, stop: CancellationToken) {
         async move {
             net::http::serve(stream, &visit, Some(visit.patience), |mut request| {
                 request.extensions_mut().insert(Arc::clone(&visit));
+                drop_last_slash(request.uri_mut());
                 router.call(request).unwrap_or_else(|never| match never {})
             })
             .await
         }
     };
     port.serve(stop, |_, error| net::http::refusal(error), serve).await;
+}
+
+/// Kyuubi takes `sessions/` for `sessions`.
+fn drop_last_slash(uri: &mut Uri) {
+    if let Some(path) = uri.path().strip_suffix('/').filter(|path| path.starts_with("/api/"))
+        && let Ok(shorter) = format!("{path}?{}", uri.query().unwrap_or_default()).parse()
+    {
+        *uri = shorter;
+    }
 }
 
 fn router(site: Arc<Site>) -> Router {

@@ -44,7 +44,7 @@ async fn version() -> Json<Version> {
 
 #[derive(Serialize, ToSchema)]
 struct Health {
-    /// `ok`; `degraded` if an archive cannot be written or wholly read; or `draining`.
+    /// `ok`; `degraded` if a gateway cannot write its archive or a history server read one; or `draining`.
     status: &'static str,
 }
 
@@ -54,7 +54,7 @@ struct Health {
 async fn health(State(site): State<Arc<Site>>) -> (StatusCode, Json<Health>) {
     let (code, status) = match &site.gateway {
         Some(gateway) if gateway.is_draining() => (StatusCode::SERVICE_UNAVAILABLE, "draining"),
-        _ if site.problems().is_empty() => (StatusCode::OK, "ok"),
+        _ if site.current_problems() == 0 => (StatusCode::OK, "ok"),
         _ => (StatusCode::OK, "degraded"),
     };
     (code, Json(Health { status }))
@@ -138,7 +138,12 @@ impl Site {
         })
     }
 
-    pub(super) fn problems(&self) -> Vec<String> {
+    /// A gateway reads its archive only when asked, so what it last found there may be long out of date.
+    pub(super) fn current_problems(&self) -> usize {
+        self.history.recorder().map_or_else(|| self.problems().len(), |recorder| recorder.problem().iter().count())
+    }
+
+    fn problems(&self) -> Vec<String> {
         let of_folders = self.history.folders().into_iter().flat_map(|folder| folder.problems);
         self.history.recorder().and_then(Recorder::problem).into_iter().chain(of_folders).collect()
     }

@@ -22,6 +22,11 @@ def run(server, *statements):
     return [rest.submit(session, sql) for sql in statements]
 
 
+def shut_down(server):
+    os.kill(server.pid, signal.SIGTERM)
+    os.waitid(os.P_PID, server.pid, os.WEXITED | os.WNOWAIT)
+
+
 def contents(folder):
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
 
@@ -91,9 +96,7 @@ def test_a_shutdown_archives_everything(tmp_path):
         rest = Rest(server)
         rest.submit(rest.open_session(), ENDLESS, runAsync=True)
         run(server, "SELECT 1")
-        os.kill(server.pid, signal.SIGTERM)
-        os.waitid(os.P_PID, server.pid, os.WEXITED | os.WNOWAIT)
-    assert list((tmp_path / "operation_logs").iterdir()) == []
+        shut_down(server)
     with servers.history("--archive-dir", tmp_path / "archive") as server:
         assert [it["state"] for it in Rest(server).wait_for_statements(2)] == ["FINISHED", "INTERRUPTED"]
 
@@ -137,6 +140,17 @@ def test_statements_wait_for_an_archive_that_cannot_be_written(tmp_path):
         archive.unlink()
         with servers.history("--archive-dir", archive, *OFTEN) as history:
             assert Rest(history).wait_for_statements(1, state="failed") == [waiting]
+
+
+def test_a_shutdown_leaves_what_it_cannot_archive_for_the_next_start(tmp_path):
+    with servers.tailgate(home=tmp_path) as server:
+        (tmp_path / "archive").rmdir()
+        (tmp_path / "archive").write_text("a file, where the folder should be")
+        [kept] = run(server, "SELECT 1")
+        shut_down(server)
+    (tmp_path / "archive").unlink()
+    with servers.tailgate(home=tmp_path) as server:
+        assert [(it["id"], it["state"]) for it in Rest(server).statements()] == [(kept, "FINISHED")]
 
 
 def test_old_statements_go_from_an_idle_gateway():

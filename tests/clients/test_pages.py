@@ -56,6 +56,20 @@ def test_a_running_statement_is_followed_from_its_log_and_canceled(page, own_cur
     assert "from the monitor" in own_cursor.poll().errorMessage
 
 
+def test_a_statements_page_takes_up_its_stream_again(page, own_server):
+    rest = Rest(own_server)
+    running = rest.submit(rest.open_session(), ENDLESS, runAsync=True)
+    page.route("**/api/v1/statements/**", lambda route: route.fulfill(status=502, body="<html>Bad gateway"))
+    page.goto(f"{rest.url}/statements/{running}")
+    expect(page.get_by_role("alert")).to_have_text("The server answered 502.")
+    page.unroute_all()
+    expect(page.locator("h1")).to_contain_text("Running")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    rest.act(running, "cancel")
+    expect(page.get_by_role("log")).to_contain_text("Stopped after")
+    expect(page.get_by_role("log").locator("div", has_text="Planned in")).to_have_count(1)
+
+
 def test_the_lists_keep_up_and_their_buttons_work(page, own_server):
     rest = Rest(own_server, "ana")
     page.goto(rest.url)

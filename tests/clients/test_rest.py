@@ -99,6 +99,14 @@ def test_a_large_result_comes_whole_in_bounded_pages(rest, session):
     assert [row[0] for row in rest.rows(operation)] == list(range(first, 40000))
 
 
+def test_bodies_and_paths_are_read_as_leniently_as_kyuubi_does(rest):
+    session = rest.open_session({"spark.sql.shuffle.partitions": 4, "spark.sql.ansi.enabled": False})
+    assert rest.get("sessions/")[0]["conf"] == {"spark.sql.shuffle.partitions": "4", "spark.sql.ansi.enabled": "false"}
+    overlay = {"spark.sql.ansi.enabled": 2}
+    operation = rest.submit(session, "SELECT 1", runAsync="true", queryTimeout="0", confOverlay=overlay)
+    assert "takes true or false" in wait_for_state(rest, operation, "ERROR_STATE")["exception"]["message"]
+
+
 def test_catalog_calls(rest, session):
     def answer(call, body=None):
         headers = {"content-type": "application/json"}

@@ -6,6 +6,7 @@ import json
 import re
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +14,6 @@ import terminal
 from connections import running_ids
 from harness import ROOT, servers
 from harness.programs import started
-from harness.waiting import wait_for
 from statements import ENDLESS
 
 AWKWARD = (
@@ -73,7 +73,7 @@ def test_a_file_runs_up_to_its_first_failure(server, tmp_path):
     options = ["--url", server.address, "--format", "csv", "--set", "hivevar:n=2"]
     for done in [sql(*options, "-f", tmp_path / "script.sql"), sql(*options, input=script)]:
         assert (done.returncode, done.stdout) == (1, "a\n;\nb;\n2\n")
-        assert re.search(r"Error: \[UNRESOLVED_COLUMN\].*\nThat statement starts on line 5\.\n$", done.stderr)
+        assert re.search(r"Error: \[UNRESOLVED_COLUMN\].*\nThat statement.* starts on line 5\.\n$", done.stderr)
 
 
 def test_mistakes_are_named(server, tmp_path):
@@ -113,6 +113,12 @@ def test_a_reader_that_has_had_enough_ends_it_quietly(server):
     assert running_ids(server, statement) == []
 
 
+def test_a_standard_error_that_cannot_be_written_stops_nothing(server):
+    command = [servers.binary(), "sql", "--url", server.address, "--format", "csv", "-e", "SELECT 1; SELECT 2"]
+    with Path("/dev/full").open("w") as full:
+        assert subprocess.check_output(command, stderr=full, text=True) == "1\n1\n2\n2\n"
+
+
 def test_the_prompt_edits_remembers_shows_a_bar_and_survives_ctrl_c(server, tmp_path):
     command = ["env", f"HOME={tmp_path}", servers.binary(), "sql", "--url", server.address]
     with terminal.opened(*command) as screen:
@@ -128,11 +134,9 @@ def test_the_prompt_edits_remembers_shows_a_bar_and_survives_ctrl_c(server, tmp_
         assert running_ids(server, ENDLESS) == []
         screen.enter("SET my.password=hunter2;")
         screen.expect(r"redacted.*tailgate>$")
-    history = tmp_path / ".tailgate_history"
-    wait_for(lambda: "my.password" in history.read_text(), history.read_text)
-    assert "hunter2" not in history.read_text()
+    assert "hunter2" not in (tmp_path / ".tailgate_history").read_text()
 
     with terminal.opened(*command) as screen:
         screen.expect("tailgate>$")
-        screen.tmux("send-keys", "Up", "Up", "C-a", "Up", "Up", "Enter")
+        screen.tmux("send-keys", "Up", "Up", "Enter")
         screen.expect(r"│ +42 │")

@@ -87,12 +87,12 @@ impl Sql {
             Some(script) => runner.run_script(&script),
             None => {
                 match &private {
-                    Some(gateway) => eprintln!(
+                    Some(gateway) => tell!(
                         "A private gateway is running, with its monitor at {}. Tables that you create go when you leave.",
                         gateway.monitor_url
                     ),
-                    None if target.user.is_empty() => eprintln!("Connected to {} with a token.", target.address),
-                    None => eprintln!("Connected to {} as {}.", target.address, target.user),
+                    None if target.user.is_empty() => tell!("Connected to {} with a token.", target.address),
+                    None => tell!("Connected to {} as {}.", target.address, target.user),
                 }
                 prompt::converse(&mut runner)?
             }

@@ -1,9 +1,7 @@
 //! What standard error shows of a statement: a bar in a terminal, lines elsewhere, and its warnings in both.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
-
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::harmless;
 use crate::progress::phrases;
@@ -11,7 +9,8 @@ use crate::progress::phrases;
 /// A quicker statement is over before a bar could be read.
 const BAR_AFTER: Duration = Duration::from_millis(150);
 const LINK_AFTER: Duration = Duration::from_secs(1);
-const BAR_STEPS: f64 = 1000.0;
+const BAR_WIDTH: usize = 40;
+const CLEAR_LINE: &str = "\r\x1b[2K";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Talk {
@@ -24,7 +23,7 @@ pub(super) struct Display {
     talk: Talk,
     started: Instant,
     in_terminal: bool,
-    bar: Option<ProgressBar>,
+    is_drawn: bool,
     /// Its page in the monitor, until that has been shown.
     link: Option<String>,
     /// Whether the last line that had a level was shown, and so the lines that continue it.
@@ -34,7 +33,7 @@ pub(super) struct Display {
 impl Display {
     pub fn new(talk: Talk) -> Self {
         let in_terminal = std::io::stderr().is_terminal();
-        Self { talk, started: Instant::now(), in_terminal, bar: None, link: None, is_in_warning: false }
+        Self { talk, started: Instant::now(), in_terminal, is_drawn: false, link: None, is_in_warning: false }
     }
 
     pub fn running(&mut self, fraction: f64, note: &str) {
@@ -43,22 +42,18 @@ impl Display {
         }
         let time_left = Some(note).filter(|note| !note.starts_with("STAGES")).map(|note| format!(", {note}"));
         let so_far = phrases::duration(self.started.elapsed());
-        if let Some(bar) = self.bar("{bar:40.cyan/dim} {msg}") {
-            bar.set_position((fraction * BAR_STEPS) as u64);
-            bar.set_message(format!(
-                "{}% in {so_far}{}",
-                (fraction * 100.0) as u8,
-                harmless(&time_left.unwrap_or_default(), false)
-            ));
-        }
+        let done = ((fraction * BAR_WIDTH as f64) as usize).min(BAR_WIDTH);
+        let bar = format!("\x1b[36m{}\x1b[0;2m{}\x1b[0m", "━".repeat(done), "─".repeat(BAR_WIDTH - done));
+        let (percent, time_left) = ((fraction * 100.0) as u8, time_left.unwrap_or_default());
+        self.draw(&format!("{bar} {percent}% in {so_far}{}", harmless(&time_left, false)));
     }
 
     /// Rows are about to be printed. Where they go to the terminal, they show their own progress.
     pub fn fetching(&mut self, rows: u64) {
         if std::io::stdout().is_terminal() {
             self.clear();
-        } else if let Some(bar) = self.bar("{spinner:.cyan} {msg}") {
-            bar.set_message(format!("fetched {}", phrases::count(rows, "row")));
+        } else {
+            self.draw(&format!("Fetched {}", phrases::count(rows, "row")));
         }
     }
 
@@ -89,28 +84,26 @@ impl Display {
     pub fn end(mut self, outcome: Option<&str>) {
         self.clear();
         if let Some(outcome) = outcome.filter(|_| self.talk != Talk::Nothing) {
-            eprintln!("{outcome} in {}", phrases::duration(self.started.elapsed()));
+            tell!("{outcome} in {}", phrases::duration(self.started.elapsed()));
         }
     }
 
-    fn bar(&mut self, template: &str) -> Option<&ProgressBar> {
-        if !self.in_terminal || self.talk == Talk::Nothing || self.started.elapsed() < BAR_AFTER {
-            return None;
+    fn draw(&mut self, line: &str) {
+        if self.in_terminal && self.talk != Talk::Nothing && self.started.elapsed() >= BAR_AFTER {
+            // With wrapping off, so that in a narrow window too it stays on the one line that can be drawn over.
+            std::io::stderr().write_all(format!("{CLEAR_LINE}\x1b[?7l{line}\x1b[?7h").as_bytes()).ok();
+            self.is_drawn = true;
         }
-        let bar = self.bar.get_or_insert_with(|| ProgressBar::new(BAR_STEPS as u64));
-        bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid").progress_chars("━╸─"));
-        Some(bar)
     }
 
     fn clear(&mut self) {
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        if std::mem::take(&mut self.is_drawn) {
+            write!(std::io::stderr(), "{CLEAR_LINE}").ok();
+        }
     }
 
-    fn say(&self, line: &str) {
-        let print = || eprintln!("{}", harmless(line, false));
-        match &self.bar {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
+    fn say(&mut self, line: &str) {
+        self.clear();
+        tell!("{}", harmless(line, false));
     }
 }

@@ -79,12 +79,12 @@ impl Runner {
             }
             self.run(split.statement).inspect_err(|stop| match stop {
                 Stop::Failed(error) => {
-                    eprintln!("Error: {}", harmless(error.message(), true));
+                    tell!("Error: {}", harmless(error.message(), true));
                     if let line @ 2.. = script[..script.len() - text.len()].matches('\n').count() + 1 {
-                        eprintln!("That statement starts on line {line}.");
+                        tell!("That statement, with any comments above it, starts on line {line}.");
                     }
                 }
-                Stop::Interrupted => eprintln!("Interrupted."),
+                Stop::Interrupted => tell!("Interrupted."),
                 Stop::PipeClosed => {}
             })?;
         }

@@ -79,9 +79,30 @@ pub fn split_statement(script: &str) -> Split<'_> {
                 let statement = &script[..script.len() - lexer.rest.len() - 1];
                 return Split { statement, is_blank, rest: Some(lexer.rest) };
             }
+            Ok(Some(Token::Word(verb))) if is_blank && verb.eq_ignore_ascii_case("SET") => {
+                let end = end_of_setting(lexer.rest).map(|end| script.len() - lexer.rest.len() + end);
+                let (statement, rest) = end.map_or((script, None), |end| (&script[..end], Some(&script[end + 1..])));
+                return Split { statement, is_blank: false, rest };
+            }
             Ok(Some(_)) => is_blank = false,
             end => return Split { statement: script, is_blank: is_blank && end.is_ok(), rest: None },
         }
+    }
+}
+
+/// A setting's value is not SQL: `/data/*.csv` opens no comment, and `it's` no string. Only quotes that close on
+/// their own line hide a semicolon.
+fn end_of_setting(text: &str) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += text[at..].find([';', '\'', '"', '`'])?;
+        let (mark, after) = text[at..].split_at(1);
+        if mark == ";" {
+            return Some(at);
+        }
+        let is_apostrophe = text[..at].ends_with(char::is_alphanumeric);
+        let closing = after.find(|it| it == '\n' || mark.starts_with(it)).filter(|&end| after[end..].starts_with(mark));
+        at += 1 + closing.filter(|_| !is_apostrophe).map_or(0, |end| end + 1);
     }
 }
 
@@ -285,6 +306,21 @@ mod tests {
         }
         assert_eq!(tokens("t.1st"), [Token::Word("t"), Token::Symbol("."), Token::Word("1st")]);
         assert_eq!(tokens("`a``b`"), [Token::QuotedName("a`b".into())]);
+    }
+
+    #[test]
+    fn a_script_is_split_at_its_own_semicolons() {
+        let statements = [
+            "SELECT ';', `;` /* ; */ -- ;\n",
+            "SET p=/data/*.parquet",
+            "set a=it's",
+            " SET x=a--b",
+            "\nSET y='a;b' \"",
+            "\n-- SET\nSELECT 'a;\nb'",
+        ];
+        let script = statements.join(";");
+        let splits = std::iter::successors(Some(split_statement(&script)), |split| split.rest.map(split_statement));
+        assert_eq!(Vec::from_iter(splits.map(|split| split.statement)), statements);
     }
 
     #[test]

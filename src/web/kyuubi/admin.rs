@@ -1,5 +1,6 @@
 //! `/api/v1/admin`: everybody's sessions and operations.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::Json;
@@ -7,8 +8,8 @@ use axum::extract::{Query, Request, State};
 use axum::http::StatusCode;
 use axum::middleware::{self, Next};
 use axum::response::Response;
-use serde::Deserialize;
-use utoipa::IntoParams;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::operations::{self, OpActionRequest};
@@ -19,8 +20,13 @@ use crate::web::failure::{Failure, Message};
 use crate::web::guard::Caller;
 
 pub(super) fn routes() -> Routes {
-    let routes =
-        [routes!(all_sessions), routes!(all_operations), routes!(close_any_session), routes!(close_any_operation)];
+    let routes = [
+        routes!(all_sessions),
+        routes!(all_operations),
+        routes!(close_any_session),
+        routes!(close_any_operation),
+        routes!(servers),
+    ];
     routes.into_iter().fold(Routes::new(), Routes::routes).route_layer(middleware::from_fn(administrators_only))
 }
 
@@ -84,4 +90,34 @@ async fn close_any_operation(
     operation: NamedOperation,
 ) -> Result<(), Failure> {
     operations::apply_action(gateway, caller, operation, Json(OpActionRequest { action: "close".into() })).await
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct ServerData {
+    node_name: String,
+    namespace: &'static str,
+    instance: String,
+    host: String,
+    port: u16,
+    attributes: BTreeMap<&'static str, &'static str>,
+    /// `Running` or `Draining`.
+    status: &'static str,
+}
+
+/// This gateway, as a list of one.
+#[utoipa::path(get, path = "/api/v1/admin/server", tag = "admin",
+    responses((status = OK, body = Vec<ServerData>), (status = "default", body = Message)))]
+async fn servers(State(gateway): State<Arc<Gateway>>) -> Json<[ServerData; 1]> {
+    let (instance, version) = (gateway.address(), env!("CARGO_PKG_VERSION"));
+    let (host, port) = instance.rsplit_once(':').unwrap_or_default();
+    Json([ServerData {
+        node_name: format!("serverUri={instance};version={version}"),
+        namespace: "",
+        instance: instance.to_owned(),
+        host: host.to_owned(),
+        port: port.parse().unwrap_or_default(),
+        attributes: [("version", version)].into(),
+        status: if gateway.is_draining() { "Draining" } else { "Running" },
+    }])
 }

@@ -5,6 +5,7 @@
 
 mod admin;
 mod catalog;
+mod lenient;
 mod operations;
 mod rows;
 mod sessions;

@@ -34,7 +34,9 @@ pub(super) fn routes() -> Routes {
 #[serde(rename_all = "camelCase")]
 struct SessionOpenRequest {
     /// Settings. `use:database` is the database to start in.
+    #[serde(default, deserialize_with = "super::lenient::settings")]
     configs: Option<BTreeMap<String, String>>,
+    #[serde(default, deserialize_with = "super::lenient::scalar")]
     protocol_version: Option<i32>,
 }
 
@@ -154,10 +156,13 @@ async fn session_operations(
 struct StatementRequest {
     statement: String,
     /// If true, the call returns once the statement is planned, and a failure is in its event.
+    #[serde(default, deserialize_with = "super::lenient::scalar")]
     run_async: Option<bool>,
     /// In seconds.
+    #[serde(default, deserialize_with = "super::lenient::scalar")]
     query_timeout: Option<i64>,
     /// Settings for this statement alone.
+    #[serde(default, deserialize_with = "super::lenient::settings")]
     conf_overlay: Option<BTreeMap<String, String>>,
 }
 

@@ -63,8 +63,10 @@ async function call(path, options) {
   const response = await fetch(`${location.origin}/api/v1/${path}`, options).catch(() => {
     throw new Error("The server cannot be reached. Trying again.");
   });
-  if (!response.ok) throw new Error((await response.json()).message);
-  return response;
+  if (response.ok) return response;
+  // A proxy in front answers in its own way.
+  const failure = await response.json().catch(() => ({ message: `The server answered ${response.status}.` }));
+  throw new Error(failure.message);
 }
 
 /**

@@ -12,6 +12,7 @@ import { timeline } from "./timeline.js";
 
 /** Laying out more than this makes a browser stall. The link to the JSON has all of it. */
 const MOST_CHARACTERS = 200_000;
+const RETRY_MILLIS = 3000;
 
 /**
  * @param {HTMLElement} main
@@ -37,15 +38,35 @@ export async function statementPage(main, id) {
     show(bottom, ...reference(statement));
   }
 
-  const events = new EventSource(`${location.origin}${path}/events`);
-  events.addEventListener("log", (event) => log.add(event.data));
-  events.addEventListener("progress", draw);
-  events.addEventListener("end", (event) => {
-    events.close();
-    draw(event);
-  });
-  // A stream does not tell why it failed, and a plain request does.
-  events.addEventListener("error", () => get(`statements/${id}`).catch(report));
+  let lines = 0;
+  /** @type {EventSource | undefined} */
+  let events;
+
+  // A browser has six connections for a server, so a tab that cannot be seen gives its own up.
+  function follow() {
+    events?.close();
+    if (document.hidden || (known && !isLive(known))) return;
+    const stream = new EventSource(`${location.origin}${path}/events`);
+    events = stream;
+    stream.addEventListener("log", (event) => {
+      if (Number(event.lastEventId) > lines) log.add(event.data);
+      lines = Math.max(lines, Number(event.lastEventId));
+    });
+    stream.addEventListener("progress", draw);
+    stream.addEventListener("end", (event) => {
+      stream.close();
+      draw(event);
+    });
+    stream.addEventListener("error", () => {
+      stream.close();
+      // A stream does not tell why it failed, and a plain request does.
+      get(`statements/${id}`).catch(report);
+      setTimeout(follow, RETRY_MILLIS);
+    });
+  }
+
+  document.addEventListener("visibilitychange", follow);
+  follow();
 }
 
 /** @param {Statement} it */
@@ -72,14 +93,16 @@ function heading(it) {
   return [
     h("div", { class: "title" }, h("div", {}, title, facts), isLive(it) && cancelButton(it)),
     h("div", { class: "state" }, state),
-    tiles([
-      ["Time", duration(it.elapsedMillis)],
-      ["Rows", it.rows === null ? "–" : count(it.rows)],
-      ["Rows read", count(it.rowsRead)],
-      ["Bytes read", size(it.bytesRead)],
-      ["Peak memory", size(it.peakMemory)],
-      ["Spilled", size(it.spilledBytes)],
-    ]),
+    // A crash leaves nothing of a statement but its log.
+    (it.state !== "INTERRUPTED" || it.jobs.length > 0) &&
+      tiles([
+        ["Time", duration(it.elapsedMillis)],
+        ["Rows", it.rows === null ? "–" : count(it.rows)],
+        ["Rows read", count(it.rowsRead)],
+        ["Bytes read", size(it.bytesRead)],
+        ["Peak memory", size(it.peakMemory)],
+        ["Spilled", size(it.spilledBytes)],
+      ]),
   ];
 }
 
