@@ -83,6 +83,7 @@ error_kinds! {
     /// A queue or a cap is full, so the same request may succeed later.
     NoRoom = "TOO_MANY_REQUESTS", "53000";
     OutOfMemory = "OUT_OF_MEMORY", "53200";
+    OutOfSpillSpace = "OUT_OF_SPILL_SPACE", "53100";
     Io = "IO_ERROR", "58030";
     /// A bug in Tailgate or in a library under it.
     Internal = "INTERNAL_ERROR", "XX000";
@@ -193,7 +194,11 @@ impl From<Error> for DataFusionError {
 
 impl From<DataFusionError> for Error {
     fn from(error: DataFusionError) -> Self {
-        let mut causes = std::iter::successors(Some(&error as &dyn std::error::Error), |e| e.source());
+        let mut causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| {
+            // An I/O error's source is not the error that it wraps, but that one's source.
+            let wrapped = cause.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref);
+            wrapped.map(|wrapped| wrapped as _).or(cause.source())
+        });
         if let Some(ours) = causes.find_map(|cause| cause.downcast_ref::<Self>()) {
             return ours.clone();
         }

@@ -20,6 +20,7 @@ pub mod sql;
 pub mod catalog;
 
 pub mod auth;
+pub mod memory;
 pub mod oplog;
 pub mod progress;
 pub mod store;

@@ -1,5 +1,5 @@
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: tailgate::memory::Allocator = tailgate::memory::Allocator;
 
 fn main() -> std::process::ExitCode {
     tailgate::cli::main()

@@ -51,6 +51,7 @@ impl Bench {
                 cores: std::thread::available_parallelism()?.get(),
                 server_memory: memory,
                 statement_memory: memory,
+                spill_space: memory,
             },
             events,
         )?;

@@ -1,7 +1,6 @@
-"""What a server spends: its process's CPU time and memory, and the time for which its clients wait."""
+"""What a server spends: its process's CPU time, and the time for which its clients wait."""
 
 import os
-import re
 import select
 import socket
 import socketserver
@@ -19,15 +18,6 @@ def cpu_seconds(server: Server) -> float:
     """With that of its children, since Spark starts `chmod` for each file that it writes."""
     fields = Path(f"/proc/{server.pid}/stat").read_text().rpartition(")")[2].split()
     return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-
-
-def reset_peak_memory(server: Server) -> None:
-    Path(f"/proc/{server.pid}/clear_refs").write_text("5")
-
-
-def peak_mebibytes(server: Server) -> float:
-    [kibibytes] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())
-    return int(kibibytes) / 1024
 
 
 @contextmanager

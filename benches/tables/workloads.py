@@ -12,7 +12,7 @@ import meters
 from pyhive import hive
 from TCLIService import ttypes
 
-from harness import ROOT, dbt
+from harness import ROOT, dbt, memory
 from harness.servers import HOST, Server
 
 Figures = dict[str, float]
@@ -47,14 +47,14 @@ def copy_lineitem(server: Server, data: Path, key: str | None) -> Figures:
         sql(f"{create} WHERE l_shipdate = DATE '1995-06-17'")
         sql("DROP TABLE copied")
 
-        meters.reset_peak_memory(server)
+        memory.reset_peak(server)
         cpu_before, start = meters.cpu_seconds(server), time.perf_counter()
         sql(create)
         name = f"Copy `lineitem`{f' by `{key}`' if key else ''}"
         figures = {
             f"{name} (s)": time.perf_counter() - start,
             f"{name}, server CPU (s)": meters.cpu_seconds(server) - cpu_before,
-            f"{name}, peak resident memory (MiB)": meters.peak_mebibytes(server),
+            f"{name}, peak resident memory (MiB)": memory.peak_mebibytes(server),
         }
 
         totals = "SELECT count(*), sum(l_extendedprice), max(l_shipdate), min(l_shipmode) FROM"

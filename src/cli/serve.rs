@@ -29,6 +29,9 @@ pub(super) struct Serve {
     /// A folder besides the warehouse in which tables may be written; may be repeated
     #[arg(long, value_name = "DIR")]
     writable: Vec<String>,
+    /// The memory of all statements, such as 512M or 8G [default: 60% of the machine's or the container's]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<String>,
     #[command(flatten)]
     common: Common,
 }
@@ -100,6 +103,7 @@ impl Serve {
     fn configuration(self) -> Result<Configuration> {
         let mut settings = self.common.settings()?;
         self.port.iter().try_for_each(|port| settings.set("hive.server2.thrift.port", &port.to_string()))?;
+        self.memory.iter().try_for_each(|size| settings.set("tailgate.memory.limit", size))?;
         settings.server.writable_folders.extend(self.writable);
         let home = self.home.or_else(|| Some(std::env::home_dir()?.join(".tailgate")));
         let homeless =

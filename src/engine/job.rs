@@ -5,20 +5,20 @@ use std::time::{Duration, Instant};
 
 use datafusion::arrow::array::RecordBatch;
 use datafusion::execution::{SendableRecordBatchStream, TaskContext};
-use datafusion::logical_expr::LogicalPlan;
 use datafusion::physical_plan::ExecutionPlanProperties;
 use datafusion::physical_plan::coalesce_partitions::CoalescePartitionsExec;
 use futures::TryStreamExt;
 use parking_lot::Mutex;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::memory::StatementPool;
+use super::merge_joins::MergeJoins;
 use super::meter::Meter;
+use super::pool::JobPool;
 use super::sampler::Sampler;
 use super::scan::{Scan, TableNames};
 use super::shape::{Node, attach_probes};
-use super::{Plan, guess, scan};
-use crate::error::Result;
+use super::{Origin, Plan, Retry, guess, scan};
+use crate::error::{Error, ErrorKind, Result};
 use crate::progress::events::{JobEvent, JobEvents, JobId, OperatorKind, Sample};
 
 /// A job that ends sooner is never sampled, and pays nothing for estimates.
@@ -33,7 +33,8 @@ pub(super) struct Launch {
     pub events: Arc<dyn JobEvents>,
     pub tables: TableNames,
     pub cores: usize,
-    pub pool: Arc<StatementPool>,
+    pub batch_rows: usize,
+    pub pool: Arc<JobPool>,
     pub stop: CancellationToken,
 }
 
@@ -41,14 +42,13 @@ pub struct Job {
     stream: SendableRecordBatchStream,
     watched: Arc<Watched>,
     _stop: DropGuard,
-    /// Its tables keep their files on disk for as long as the job may read them.
-    _tables: LogicalPlan,
+    origin: Box<Origin>,
 }
 
 impl Job {
     pub(super) fn start(
         launch: Launch,
-        Plan { logical, physical: mut plan, .. }: Plan,
+        Plan { origin, physical: mut plan }: Plan,
         context: Arc<TaskContext>,
         sampler: &Sampler,
     ) -> Result<Self> {
@@ -62,7 +62,7 @@ impl Job {
         let watched = Arc::new(Watched { id, events, pool, nodes: probed.nodes, started: Instant::now(), sampling });
         sampler.watch(&watched);
         let stream = probed.root.execute(0, context).inspect_err(|_| watched.end(false))?;
-        Ok(Self { stream, watched, _stop: stop.drop_guard(), _tables: logical })
+        Ok(Self { stream, watched, _stop: stop.drop_guard(), origin })
     }
 
     /// The next batch. `None` and an error both end the job, and its last event is posted before they return.
@@ -73,13 +73,23 @@ impl Job {
         }
         Ok(next?)
     }
+
+    /// Stops a job that failed with `error`. `None` unless joins that spill may do better.
+    pub fn into_retry(self, error: &Error) -> Option<Retry> {
+        let Watched { pool, nodes, .. } = &*self.watched;
+        if error.kind() != ErrorKind::OutOfMemory || !pool.blames_joins() {
+            return None;
+        }
+        let joins = MergeJoins::next_for(&nodes.last()?.planned)?;
+        Some(Retry { tasks_gone: pool.dropped(), failed: self.origin, joins })
+    }
 }
 
 /// The part of a job that the sampler shares.
 pub(super) struct Watched {
     id: JobId,
     events: Arc<dyn JobEvents>,
-    pool: Arc<StatementPool>,
+    pool: Arc<JobPool>,
     nodes: Vec<Node>,
     started: Instant,
     sampling: Mutex<Sampling>,

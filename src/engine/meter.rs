@@ -14,6 +14,7 @@ use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tracing::{Instrument, Span};
 
+use crate::memory::Account;
 use crate::progress::events::Figures;
 
 thread_local! {
@@ -66,6 +67,10 @@ impl Meter {
         counts.peak_memory = counts.peak_memory.max(counts.memory);
     }
 
+    pub fn peak_memory(&self) -> usize {
+        self.0.lock().peak_memory as usize
+    }
+
     pub fn end(&self) {
         self.0.lock().ended = true;
     }
@@ -113,7 +118,7 @@ impl Drop for Entered {
     }
 }
 
-/// From now on, each task that DataFusion spawns inherits its spawner's span and meter.
+/// From now on, each task that DataFusion spawns inherits its spawner's span, account and meter.
 pub(super) fn follow_spawned_tasks() {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| set_join_set_tracer(&Inherit).expect("nothing else traces DataFusion's tasks"));
@@ -125,18 +130,18 @@ type Output = Box<dyn Any + Send>;
 
 impl JoinSetTracer for Inherit {
     fn trace_future(&self, mut future: BoxFuture<'static, Output>) -> BoxFuture<'static, Output> {
-        let meter = Meter::current();
+        let (account, meter) = (Account::current(), Meter::current());
         let metered = std::future::poll_fn(move |context| {
-            let _entered = meter.as_ref().map(Meter::enter);
+            let _entered = (account.as_ref().map(Account::enter), meter.as_ref().map(Meter::enter));
             future.poll_unpin(context)
         });
         Box::pin(metered.in_current_span())
     }
 
     fn trace_block(&self, block: Box<dyn FnOnce() -> Output + Send>) -> Box<dyn FnOnce() -> Output + Send> {
-        let (span, meter) = (Span::current(), Meter::current());
+        let (span, account, meter) = (Span::current(), Account::current(), Meter::current());
         Box::new(move || {
-            let _entered = meter.as_ref().map(Meter::enter);
+            let _entered = (account.as_ref().map(Account::enter), meter.as_ref().map(Meter::enter));
             span.in_scope(block)
         })
     }

@@ -3,17 +3,21 @@
 //! Invariant: nothing here knows about sessions. A job is told its statement's id, and its events
 //! carry that id whichever thread they come from.
 
+mod constants;
 mod guess;
+mod inlet;
 mod interrupt;
 mod job;
-mod memory;
+mod merge_joins;
 mod meter;
 mod planning;
+mod pool;
 mod probe;
 mod sampler;
 mod scan;
 mod shape;
 mod sink;
+mod spill;
 #[cfg(test)]
 mod tests;
 
@@ -21,26 +25,37 @@ use std::path::Path;
 use std::sync::Arc;
 
 use datafusion::arrow::datatypes::SchemaRef;
+use datafusion::execution::disk_manager::DiskManager;
 use datafusion::execution::runtime_env::{RuntimeEnv, RuntimeEnvBuilder};
 use datafusion::execution::{SendableRecordBatchStream, SessionState, SessionStateBuilder, TaskContext};
 use datafusion::logical_expr::LogicalPlan;
 use datafusion::physical_plan::{ExecutionPlan, displayable, execute_stream};
 use datafusion::physical_planner::{DefaultPhysicalPlanner, PhysicalPlanner};
 use datafusion::prelude::SessionConfig;
+use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 use tracing::trace;
 
 pub use self::job::Job;
-pub use self::memory::MemoryUse;
-use self::memory::{SharedMemory, StatementPool};
+use self::merge_joins::MergeJoins;
+use self::pool::{JobPool, SharedMemory};
 use self::sampler::Sampler;
 use self::scan::TableNames;
 use self::sink::Sink;
+use self::spill::{SpillFolder, SpillSpace};
 use crate::catalog::Write;
 use crate::error::Result;
+use crate::memory::{self, Budget, Releaser};
 use crate::progress::events::{JobEvents, JobId};
 use crate::settings::Bytes;
 use crate::values::TimeZone;
+
+/// A task with little memory has smaller batches: one row for this many of its bytes.
+const TASK_BYTES_PER_ROW: usize = 16 << 10;
+/// With less than this for each, a stage has fewer tasks than there are cores.
+const LEAST_TASK_BYTES: usize = 16 << 20;
+/// What a merge is allowed for each run that it reads at once.
+const RUN_BYTES: usize = 6 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -48,44 +63,80 @@ pub struct Limits {
     pub cores: usize,
     pub server_memory: Bytes,
     pub statement_memory: Bytes,
+    pub spill_space: Bytes,
+}
+
+pub struct MemoryUse {
+    pub reserved: Bytes,
+    pub limit: Bytes,
 }
 
 pub struct Engine {
     /// Holds no functions and no catalog, so that a statement's copy of it is cheap.
     template: SessionState,
     cores: usize,
+    budget: Budget,
     memory: Arc<SharedMemory>,
+    spill_folder: Arc<SpillFolder>,
     events: Arc<dyn JobEvents>,
     sampler: Sampler,
+    _releaser: Releaser,
 }
 
 /// A query that is ready to run, once.
 pub struct Plan {
-    logical: LogicalPlan,
+    origin: Box<Origin>,
     physical: Arc<dyn ExecutionPlan>,
+}
+
+/// What is kept of a job whose hash joins did not fit.
+pub struct Retry {
+    failed: Box<Origin>,
+    joins: MergeJoins,
+    tasks_gone: oneshot::Receiver<()>,
+}
+
+/// What a job was planned from. Its tables keep their files on disk for as long as the job may read them.
+struct Origin {
+    logical: LogicalPlan,
     state: SessionState,
+    job_number: u32,
 }
 
 impl Engine {
     pub fn new(spill_folder: &Path, limits: Limits, events: Arc<dyn JobEvents>) -> Result<Self> {
         meter::follow_spawned_tasks();
-        let runtime = RuntimeEnvBuilder::new().with_temp_file_path(spill_folder).with_object_list_cache_limit(0);
-        let config =
-            SessionConfig::new().with_create_default_catalog_and_schema(false).with_target_partitions(limits.cores);
+        let runtime = RuntimeEnvBuilder::new().with_object_list_cache_limit(0);
+        let statement = Bytes(limits.statement_memory.0.min(limits.server_memory.0));
+        let tasks = (statement.0 / LEAST_TASK_BYTES).clamp(1, limits.cores);
+        let batch_rows = (statement.0 / tasks / TASK_BYTES_PER_ROW).next_power_of_two().clamp(1024, 8192);
+        let config = SessionConfig::new()
+            .with_create_default_catalog_and_schema(false)
+            .with_target_partitions(tasks)
+            .with_batch_size(batch_rows);
+        // The pool lets a sort's merge have what the sort had, so nothing needs setting aside for it.
+        let config = config.with_sort_spill_reservation_bytes(0);
         // The check fails a plan that is right, when only the planners' views of what may be NULL differ.
         let config = config.set_bool("datafusion.execution.skip_physical_aggregate_schema_check", true);
         let template = SessionStateBuilder::new().with_config(config).with_runtime_env(runtime.build_arc()?).build();
         Ok(Self {
             template,
             cores: limits.cores,
-            memory: Arc::new(SharedMemory::new(limits)),
+            budget: Budget { server: limits.server_memory, statement, tasks },
+            memory: Arc::default(),
+            spill_folder: Arc::new(SpillFolder::open(spill_folder, limits.spill_space)?),
             events,
             sampler: Sampler::start()?,
+            _releaser: Releaser::start(limits.server_memory)?,
         })
     }
 
     pub fn memory(&self) -> MemoryUse {
-        self.memory.in_use()
+        MemoryUse { reserved: self.memory.reserved(), limit: self.budget.server }
+    }
+
+    pub fn budget(&self) -> Budget {
+        self.budget
     }
 
     pub async fn plan(&self, logical: LogicalPlan, time_zone: TimeZone) -> Result<Plan> {
@@ -93,26 +144,30 @@ impl Engine {
         state.config_mut().options_mut().execution.time_zone = Some(time_zone.to_string());
         state.mark_start_execution();
         let analyzed = state.analyzer().execute_and_check(logical, state.config_options(), |_, _| ())?;
-        let logical = state.optimizer().optimize(analyzed, &state, |_, _| ())?;
+        let optimize = || state.optimizer().optimize(analyzed, &state, |_, _| ());
+        let logical = constants::guard_large(memory::folding(optimize)?)?;
         if planning::is_small(&logical)? {
             state.config_mut().options_mut().execution.target_partitions = 1;
         }
-        let physical = DefaultPhysicalPlanner::default().create_physical_plan(&logical, &state).await?;
-        let physical = planning::thin_tested_sides(planning::sort_under_large_limits(physical)?)?;
-        let plan = Plan { logical, physical, state };
-        trace!("Logical plan:\n{}", plan.logical_text());
-        trace!("Physical plan:\n{}", plan.physical_text());
-        Ok(plan)
+        Plan::new(Box::new(Origin { logical, state, job_number: 1 })).await
+    }
+
+    /// Waits until the failed job has let go of its memory and files, and plans the same query with merge joins.
+    pub async fn plan_again(&self, Retry { failed, joins, tasks_gone }: Retry) -> Result<Plan> {
+        tasks_gone.await.ok();
+        let Origin { logical, state, job_number } = *failed;
+        Plan::new(Box::new(Origin { logical, state: joins.added_to(state), job_number: job_number + 1 })).await
     }
 
     /// Dropping the job stops it. `stop` also reaches a task that is too busy to notice the drop.
     pub fn start(&self, plan: Plan, id: JobId, stop: &CancellationToken) -> Result<Job> {
-        let (context, pool) = self.context(&plan);
+        let (context, pool) = self.context(&plan)?;
         let launch = job::Launch {
             id,
             events: Arc::clone(&self.events),
-            tables: TableNames::of(&plan.logical)?,
+            tables: TableNames::of(&plan.origin.logical)?,
             cores: self.cores,
+            batch_rows: self.template.config().batch_size(),
             pool,
             stop: stop.child_token(),
         };
@@ -121,18 +176,36 @@ impl Engine {
 
     /// Runs a plan with no probes and no events: the baseline for what watching a job costs and changes.
     pub fn start_unwatched(&self, plan: Plan) -> Result<SendableRecordBatchStream> {
-        let (context, _) = self.context(&plan);
+        let (context, _) = self.context(&plan)?;
         Ok(execute_stream(plan.physical, context)?)
     }
 
-    fn context(&self, plan: &Plan) -> (Arc<TaskContext>, Arc<StatementPool>) {
-        let pool = Arc::new(StatementPool::new(Arc::clone(&self.memory)));
-        let runtime = RuntimeEnv { memory_pool: pool.clone(), ..RuntimeEnv::clone(self.template.runtime_env()) };
-        (Arc::new(TaskContext::from(&plan.state).with_runtime(Arc::new(runtime))), pool)
+    fn context(&self, plan: &Plan) -> Result<(Arc<TaskContext>, Arc<JobPool>)> {
+        let pool = Arc::new(JobPool::new(self.budget, Arc::clone(&self.memory)));
+        let disk = DiskManager::builder()
+            .with_temp_file_factory(Arc::new(SpillSpace::new(Arc::clone(&self.spill_folder))))
+            .with_max_spill_merge_fan_in((self.budget.for_task() / RUN_BYTES).clamp(4, 64));
+        let (memory_pool, disk_manager) = (pool.clone(), Arc::new(disk.build()?));
+        let runtime = RuntimeEnv { memory_pool, disk_manager, ..RuntimeEnv::clone(self.template.runtime_env()) };
+        Ok((Arc::new(TaskContext::from(&plan.origin.state).with_runtime(Arc::new(runtime))), pool))
     }
 }
 
 impl Plan {
+    async fn new(origin: Box<Origin>) -> Result<Self> {
+        let physical = DefaultPhysicalPlanner::default().create_physical_plan(&origin.logical, &origin.state).await?;
+        let physical = planning::thin_tested_sides(planning::sort_under_large_limits(physical)?)?;
+        let plan = Self { origin, physical };
+        trace!("Logical plan:\n{}", plan.logical_text());
+        trace!("Physical plan:\n{}", plan.physical_text());
+        Ok(plan)
+    }
+
+    /// Which of its statement's jobs it will be, from 1.
+    pub fn job_number(&self) -> u32 {
+        self.origin.job_number
+    }
+
     /// The plan that writes this one's rows. It gives rows without columns, one for each that it wrote.
     pub fn writing(self, write: Arc<Write>) -> Self {
         Self { physical: Arc::new(Sink::new(self.physical, write)), ..self }
@@ -143,7 +216,7 @@ impl Plan {
     }
 
     pub fn logical_text(&self) -> String {
-        self.logical.display_indent().to_string()
+        self.origin.logical.display_indent().to_string()
     }
 
     pub fn physical_text(&self) -> String {

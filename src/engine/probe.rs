@@ -14,7 +14,9 @@ use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
 use datafusion::physical_plan::{DisplayAs, DisplayFormatType, ExecutionPlan, PhysicalExpr, PlanProperties};
 use futures::{Stream, StreamExt};
 
+use super::inlet::Inlet;
 use super::meter::Meter;
+use crate::memory;
 use crate::progress::events::{JobEvent, JobEvents, JobId, TaskEnd};
 use crate::values::compact;
 
@@ -37,6 +39,8 @@ pub(super) struct Probe {
     pub reporter: Option<StageReporter>,
     /// Whether its batches' strings are copied out of the buffers that they point into.
     pub compacts: bool,
+    /// That of the operator which reads its batches.
+    pub inlet: Option<Inlet>,
 }
 
 impl fmt::Debug for Probe {
@@ -88,6 +92,7 @@ impl ExecutionPlan for Probe {
         }
         Ok(Box::pin(ProbeStream {
             inner,
+            inlet: self.inlet.clone(),
             meter,
             reporter: self.reporter.clone(),
             life: Life::New,
@@ -106,6 +111,7 @@ enum Life {
 
 struct ProbeStream {
     inner: SendableRecordBatchStream,
+    inlet: Option<Inlet>,
     meter: Arc<Meter>,
     reporter: Option<StageReporter>,
     life: Life,
@@ -120,6 +126,14 @@ impl ProbeStream {
         if let Some(reporter) = &self.reporter {
             reporter.events.post(reporter.job, event(reporter.stage));
         }
+    }
+
+    fn pass(&self, batch: RecordBatch) -> Result<RecordBatch> {
+        memory::check()?;
+        Ok(match &self.inlet {
+            Some(inlet) => inlet.admit(batch)?,
+            None => batch,
+        })
     }
 
     fn end(&mut self, end: TaskEnd) {
@@ -147,7 +161,7 @@ impl Stream for ProbeStream {
             context.waker().wake_by_ref();
             Poll::Pending
         } else {
-            self.inner.poll_next_unpin(context)
+            self.inner.poll_next_unpin(context).map(|next| next.map(|batch| self.pass(batch?)))
         };
         drop(entered);
         match &poll {

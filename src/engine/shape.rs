@@ -20,6 +20,7 @@ use datafusion::physical_plan::unnest::UnnestExec;
 use datafusion::physical_plan::windows::{BoundedWindowAggExec, WindowAggExec};
 use datafusion::physical_plan::{ExecutionPlan, ExecutionPlanProperties, Partitioning};
 
+use super::inlet::Inlet;
 use super::interrupt::make_interruptible;
 use super::job::Launch;
 use super::meter::Meter;
@@ -48,7 +49,7 @@ pub(super) struct Probed {
 pub(super) fn attach_probes(root: &Arc<dyn ExecutionPlan>, launch: &Launch) -> Result<Probed> {
     let plan = JobPlan { stages: Vec::new(), operators: Vec::new(), cores: launch.cores };
     let mut walk = Walk { launch, plan, nodes: Vec::new(), open: Vec::new() };
-    let root = walk.visit(root, kind(root), true)?;
+    let root = walk.visit(root, kind(root), true, Some(Inlet::Delivers))?;
     Ok(Probed { root, plan: walk.plan, nodes: walk.nodes })
 }
 
@@ -66,20 +67,22 @@ impl Walk<'_> {
         node: &Arc<dyn ExecutionPlan>,
         kind: OperatorKind,
         ends_stage: bool,
+        inlet: Option<Inlet>,
     ) -> Result<Arc<dyn ExecutionPlan>> {
         let first_member = self.open.len();
         // A recursive query rebuilds its children for each round, which would count their tasks again and again.
         let children = if kind == OperatorKind::Unbounded { Vec::new() } else { node.children() };
-        let (mut inputs, mut probes) = (Vec::new(), Vec::new());
+        let (mut inputs, mut probes, inlets) = (Vec::new(), Vec::new(), Inlet::all_of(node, self.launch.batch_rows));
         for (position, child) in children.into_iter().enumerate() {
             let child_kind = self::kind(child);
-            probes.push(self.visit(child, child_kind, is_stage_edge(kind, position, child_kind))?);
+            let is_edge = is_stage_edge(kind, position, child_kind);
+            probes.push(self.visit(child, child_kind, is_edge, inlets.get(position).cloned())?);
             inputs.push(self.nodes.len() - 1);
         }
         let mut running = Arc::clone(node);
         if !probes.is_empty() {
             running = running.replace_children(probes, ReplaceChildrenOptions::new(ChildrenPropertiesMode::Keep))?;
-            running = make_interruptible(running, &self.launch.stop)?;
+            running = make_interruptible(running, inlets, &self.launch.stop)?;
         }
 
         let tasks = node.output_partitioning().partition_count();
@@ -97,7 +100,7 @@ impl Walk<'_> {
         let reporter = ends_stage.then(|| self.close_stage(first_member));
         // Each sorted batch points into all of the sort's input, and its reader would be charged that for each.
         let compacts = kind == OperatorKind::Sort;
-        Ok(Arc::new(Probe { inner: running, meters, reporter, compacts }))
+        Ok(Arc::new(Probe { inner: running, meters, reporter, compacts, inlet }))
     }
 
     fn close_stage(&mut self, first_member: usize) -> StageReporter {

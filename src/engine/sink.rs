@@ -72,8 +72,10 @@ impl ExecutionPlan for Sink {
     }
 
     fn execute(&self, partition: usize, context: Arc<TaskContext>) -> Result<SendableRecordBatchStream> {
-        let start = (Some(self.input.execute(partition, context)?), TaskWriter::new(self.write.clone()), self.schema());
-        let counts = try_unfold(start, |(mut input, mut writer, schema)| async move {
+        // The context is held to the end, because a retry takes its release to mean that no task writes any more.
+        let input = self.input.execute(partition, Arc::clone(&context))?;
+        let start = (Some(input), TaskWriter::new(self.write.clone()), self.schema(), context);
+        let counts = try_unfold(start, |(mut input, mut writer, schema, context)| async move {
             let batch = match &mut input {
                 Some(rows) => rows.try_next().await?,
                 None => None,
@@ -89,7 +91,7 @@ impl ExecutionPlan for Sink {
                 Vec::new(),
                 &RecordBatchOptions::new().with_row_count(Some(rows)),
             )?;
-            Ok(Some((count, (input, writer, schema))))
+            Ok(Some((count, (input, writer, schema, context))))
         });
         Ok(Box::pin(RecordBatchStreamAdapter::new(self.schema(), counts)))
     }

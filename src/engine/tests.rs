@@ -55,9 +55,12 @@ impl Fixture {
                 .await
                 .unwrap();
         let (last, memory) = (Arc::new(LastSample::default()), Bytes(1 << 30));
-        let engine =
-            Engine::new(&home, Limits { cores: 2, server_memory: memory, statement_memory: memory }, last.clone())
-                .unwrap();
+        let engine = Engine::new(
+            &home,
+            Limits { cores: 2, server_memory: memory, statement_memory: memory, spill_space: memory },
+            last.clone(),
+        )
+        .unwrap();
         Self { catalog, engine, last, _root: root }
     }
 

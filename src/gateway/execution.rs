@@ -1,6 +1,7 @@
 //! One statement's way: registered, planned, admitted, run into its buffer, and ended.
 
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -20,7 +21,7 @@ use crate::catalog::{Column, Request};
 use crate::engine::{Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ids::SessionId;
-use crate::progress::events::JobId;
+use crate::memory::Account;
 use crate::progress::phrases;
 use crate::sql::command::Change;
 use crate::sql::{self, Statement};
@@ -145,20 +146,28 @@ impl Gateway {
     /// Takes the statement as far as it can go on its planning thread, and hands on the rest.
     fn drive(self: &Arc<Self>, operation: Arc<Operation>, prepare: impl Future<Output = Result<Prepared>>) {
         let Threads { planning, query } = &self.parts.threads;
-        let accepted = planning.block_on(attempt(&operation, async { self.accept(&operation, prepare.await?).await }));
+        let Ok(account) = self.open_account(&operation).map_err(|error| operation.end(Err(error))) else { return };
+        let accepted =
+            planning.block_on(attempt(&operation, &account, async { self.accept(&operation, prepare.await?).await }));
         let Some(accepted) = accepted else { return };
         let Some((plan, purpose, mut ticket)) = accepted else { return self.finish(&operation) };
         let gateway = Arc::clone(self);
         if ticket.has_slot() {
             operation.span().in_scope(|| skip_queue(&operation));
-            return start_here(query, gateway.run(operation, plan, purpose, ticket));
+            return start_here(query, gateway.run(operation, account, plan, purpose, ticket));
         }
         let query = query.clone();
         start_here(planning, async move {
-            if attempt(&operation, gateway.wait_for_turn(&operation, &mut ticket).map(Ok)).await.is_some() {
-                query.spawn(gateway.run(operation, plan, purpose, ticket));
+            if attempt(&operation, &account, gateway.wait_for_turn(&operation, &mut ticket).map(Ok)).await.is_some() {
+                query.spawn(gateway.run(operation, account, plan, purpose, ticket));
             }
         });
+    }
+
+    fn open_account(&self, operation: &Arc<Operation>) -> Result<Arc<Account>> {
+        let evicted = Arc::downgrade(operation);
+        let evict = move |reason| evicted.upgrade().map_or((), |operation| operation.interrupt(reason));
+        Account::open(self.parts.engine.budget(), operation.ended().clone(), evict)
     }
 
     /// Completes a command, or takes a plan into the queue.
@@ -187,9 +196,16 @@ impl Gateway {
         }
     }
 
-    async fn run(self: Arc<Self>, operation: Arc<Operation>, plan: Box<Plan>, purpose: Purpose, slot: Ticket) {
+    async fn run(
+        self: Arc<Self>,
+        operation: Arc<Operation>,
+        account: Arc<Account>,
+        plan: Box<Plan>,
+        purpose: Purpose,
+        slot: Ticket,
+    ) {
         // The job goes only after the end is published, since freeing its memory can take a while.
-        if let Some(_job) = attempt(&operation, self.complete(&operation, *plan, purpose, slot)).await {
+        if let Some(_job) = attempt(&operation, &account, self.complete(&operation, *plan, purpose, slot)).await {
             self.finish(&operation);
         }
     }
@@ -204,10 +220,7 @@ impl Gateway {
             Purpose::Write(request) => Box::pin(self.write(operation, plan, *request)).await.map(|()| None),
             Purpose::Query(_) => self.stream(operation, self.launch(operation, plan)?, slot).await.map(Some),
             Purpose::Analyze => {
-                let (mut job, mut rows) = (self.launch(operation, plan)?, 0);
-                while let Some(batch) = job.next().await? {
-                    rows += batch.num_rows() as u64;
-                }
+                let (job, rows) = self.drain_job(operation, self.launch(operation, plan)?, Ok).await?;
                 let report = phrases::report(&operation.progress(), rows, operation.elapsed());
                 operation.results().push(answer::plan(report))?;
                 Ok(Some(job))
@@ -215,14 +228,17 @@ impl Gateway {
         }
     }
 
-    pub(super) fn launch(&self, operation: &Operation, plan: Plan) -> Result<Job> {
-        operation.statement().start_job(plan.physical_text());
-        self.parts.engine.start(plan, JobId { statement: operation.handle().id, number: 1 }, operation.ended())
-    }
-
     async fn stream(&self, operation: &Operation, mut job: Job, mut slot: Ticket) -> Result<Job> {
         let results = operation.results();
-        while let Some(batch) = job.next().await? {
+        loop {
+            let batch = match job.next().await {
+                Ok(Some(batch)) => batch,
+                Ok(None) => return Ok(job),
+                Err(error) => {
+                    job = self.launch(operation, self.plan_retry(operation, job, error).await?)?;
+                    continue;
+                }
+            };
             if results.is_full() {
                 if operation.state().is_working() {
                     info!(
@@ -239,14 +255,14 @@ impl Gateway {
             }
             results.push(batch)?;
         }
-        Ok(job)
     }
 }
 
 /// Does a part of the operation's work. `None` if the operation has ended: by the work's failure, or from outside,
 /// which drops the work and so stops the plan.
-async fn attempt<T>(operation: &Operation, work: impl Future<Output = Result<T>>) -> Option<T> {
-    let work = operation.ended().run_until_cancelled(AssertUnwindSafe(work).catch_unwind());
+async fn attempt<T>(operation: &Operation, account: &Arc<Account>, work: impl Future<Output = Result<T>>) -> Option<T> {
+    let work = pin!(work);
+    let work = operation.ended().run_until_cancelled(AssertUnwindSafe(account.charge(work)).catch_unwind());
     let outcome = work.instrument(operation.span().clone()).await?;
     outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))).map_err(|error| operation.end(Err(error))).ok()
 }

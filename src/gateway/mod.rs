@@ -20,6 +20,7 @@ mod owners;
 mod pattern;
 mod queue;
 mod results;
+mod retry;
 mod session;
 mod show;
 #[cfg(test)]

@@ -119,6 +119,11 @@ impl ResultBuffer {
         Ok(())
     }
 
+    /// For a query that starts again before any row could be fetched.
+    pub fn clear(&self) {
+        self.change(|contents| *contents = Contents { outcome: contents.outcome.take(), ..Contents::default() });
+    }
+
     /// After a failure every fetch gets the error, and none a part of the result.
     pub fn end(&self, outcome: Result<()>) {
         self.change(|contents| {

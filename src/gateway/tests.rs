@@ -28,7 +28,7 @@ async fn gateway(home: &tempfile::TempDir) -> (Arc<Gateway>, Handle<SessionId>) 
             .unwrap(),
         engine: Engine::new(
             home,
-            Limits { cores: 2, server_memory: memory, statement_memory: memory },
+            Limits { cores: 2, server_memory: memory, statement_memory: memory, spill_space: memory },
             listener.clone(),
         )
         .unwrap(),

@@ -72,8 +72,9 @@ impl Gateway {
     }
 
     async fn fill_and_commit(&self, operation: &Operation, plan: Plan, write: Arc<Write>) -> Result<Written> {
-        let mut job = self.launch(operation, plan.writing(write.clone()))?;
-        while job.next().await?.is_some() {}
+        let job = self.launch(operation, plan.writing(write.clone()))?;
+        let start_over = |plan: Plan| write.start_over().map(|()| plan.writing(write.clone()));
+        let (job, _) = self.drain_job(operation, job, start_over).await?;
         // It may hold files that the commit replaces.
         drop(job);
         operation.stop_interruptions()?;

@@ -14,6 +14,8 @@ const LINES_PER_ELAPSED: u32 = 60;
 
 pub(super) struct Job {
     number: u32,
+    /// How far the statement had come. A retry has the rest of the bar, which so neither falls nor stalls.
+    fraction_before: f64,
     estimator: Estimator,
     snapshot: Snapshot,
     elapsed: Duration,
@@ -35,13 +37,13 @@ struct LastLine {
 }
 
 impl Job {
-    pub fn start(number: u32, plan: JobPlan) -> Self {
+    pub fn start(number: u32, plan: JobPlan, fraction_before: f64) -> Self {
         let stages = plan.stages.iter().map(|stage| StageSnapshot {
             name: stage.name.clone(),
             tasks: Tasks { total: plan.operators[stage.last_operator].tasks, ..Tasks::default() },
             ..StageSnapshot::default()
         });
-        let snapshot = Snapshot { stages: stages.collect(), ..Snapshot::default() };
+        let snapshot = Snapshot { stages: stages.collect(), fraction: fraction_before, ..Snapshot::default() };
         // Hue moves its bar by counting "Starting Job" and "Ended Job".
         info!(
             "Starting Job {number} with {} and {}: {}",
@@ -52,7 +54,17 @@ impl Job {
         let last_line = LastLine { stage_busy: vec![Duration::ZERO; plan.stages.len()], ..LastLine::default() };
         let estimator = Estimator::new(plan);
         let (elapsed, course) = (Duration::ZERO, Course::default());
-        Self { number, estimator, snapshot, elapsed, failed_stage: None, succeeded: None, course, last_line }
+        Self {
+            number,
+            fraction_before,
+            estimator,
+            snapshot,
+            elapsed,
+            failed_stage: None,
+            succeeded: None,
+            course,
+            last_line,
+        }
     }
 
     pub fn number(&self) -> u32 {
@@ -150,7 +162,7 @@ impl Job {
         snapshot.bytes_read = snapshot.stages.iter().map(|stage| stage.bytes_read).sum();
         snapshot.spilled_bytes = snapshot.stages.iter().map(|stage| stage.spilled_bytes).sum();
         snapshot.peak_memory = sample.peak_memory;
-        snapshot.fraction = self.estimator.fraction();
+        snapshot.fraction = self.fraction_before + (1.0 - self.fraction_before) * self.estimator.fraction();
         snapshot.remaining = self.estimator.remaining();
         snapshot.length_unknown = self.estimator.is_unbounded(sample);
         self.elapsed = sample.elapsed;

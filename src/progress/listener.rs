@@ -27,7 +27,7 @@ struct Statement {
 #[derive(Default)]
 struct Jobs {
     all: Vec<Job>,
-    /// The highest of any job, so that a second job does not start the bar again.
+    /// The highest of any job.
     fraction: f64,
 }
 
@@ -47,7 +47,10 @@ impl JobEvents for JobListener {
         let _in_span = statement.span.enter();
         let mut jobs = statement.jobs.lock();
         match (event, jobs.all.last_mut()) {
-            (JobEvent::Started(plan), _) => jobs.all.push(Job::start(id.number, plan)),
+            (JobEvent::Started(plan), _) => {
+                let job = Job::start(id.number, plan, jobs.fraction);
+                jobs.all.push(job);
+            }
             (event, Some(job)) if job.number() == id.number => job.apply(&event),
             _ => return,
         }

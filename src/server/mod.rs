@@ -5,7 +5,6 @@ mod history;
 mod monitor;
 mod runtimes;
 
-use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -85,8 +84,7 @@ impl Server {
         let (logs, leftovers) = LogFolder::open(log_folder);
         recover(&mut archive, leftovers);
 
-        let (limits, jobs, spill) =
-            (limits(server), Arc::new(JobListener::default()), spill_folder(home.join("spill"))?);
+        let (limits, jobs, spill) = (limits(server), Arc::new(JobListener::default()), home.join("spill"));
         let engine = Engine::new(&spill, limits, jobs.clone())?;
         let (runtimes, threads) = StatementRuntimes::start(limits.cores)?;
         let recorder = Recorder::start(archive, jobs, port.authority(), monitor.url.clone())?;
@@ -154,19 +152,6 @@ fn prepare_process(settings: &ServerSettings) {
     }
 }
 
-/// Clears the spill files of a server that was killed. The folder may have held something else before it was home.
-fn spill_folder(folder: PathBuf) -> Result<PathBuf> {
-    let clear = || {
-        create_private_folder(&folder)?;
-        let entries = fs::read_dir(&folder)?.flatten();
-        entries
-            .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"datafusion-"))
-            .try_for_each(|it| fs::remove_dir_all(it.path()))
-    };
-    clear().map_err(|cause| Error::io(format!("use the folder {}", folder.display()), cause))?;
-    Ok(folder)
-}
-
 /// The settings, with each `auto` worked out for this machine.
 fn limits(settings: &ServerSettings) -> Limits {
     let server_memory = settings.memory_limit.unwrap_or_else(|| {
@@ -178,5 +163,6 @@ fn limits(settings: &ServerSettings) -> Limits {
         cores: settings.cores.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from),
         server_memory,
         statement_memory: settings.statement_memory_limit.unwrap_or(Bytes(server_memory.0 / 4 * 3)),
+        spill_space: settings.spill_limit,
     }
 }

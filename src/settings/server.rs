@@ -45,7 +45,7 @@ super::settings! {
         allowed_hosts: Vec<String> = ("tailgate.http.allowed.hosts", ""),
         /// The level of the server's own log, on standard error. From `debug` on, it repeats the statements' logs.
         log_level: LevelFilter = ("tailgate.log.level", "info"),
-        /// The working memory of all statements together. `auto` is 60% of the machine's or the container's.
+        /// The memory of all statements and their results (`--memory`). `auto` is 60% of the machine's or the container's.
         memory_limit: Option<Bytes> = ("tailgate.memory.limit", "auto"),
         /// How far a query runs ahead of its reader. A result that fits can be rewound.
         result_buffer_size: Bytes = ("tailgate.result.buffer.size", "4m"),
@@ -56,11 +56,13 @@ super::settings! {
         max_session_operations: NonZeroUsize = ("tailgate.session.max.operations", "10000"),
         /// How long running statements may go on after SIGTERM or Ctrl-C. 0 does not wait for them.
         shutdown_timeout: Option<Duration> = ("tailgate.shutdown.timeout", "30s"),
+        /// The disk space for what does not fit in memory. One statement may take three quarters of it.
+        spill_limit: Bytes = ("tailgate.spill.limit", "32g"),
         /// How many queries may wait for their turn. Past it, only users with less than an equal share may add one.
         max_queued_statements: usize = ("tailgate.statement.max.queued", "1024"),
         /// How many queries run at once. An eighth of these slots is kept for users who have none running.
         max_running_statements: NonZeroUsize = ("tailgate.statement.max.running", "64"),
-        /// The working memory of one statement. Past it, sorts and aggregates spill to disk and hash joins fail.
+        /// The memory of one statement. Sorts, aggregates and joins spill to stay within it, and what cannot fails.
         /// `auto` is three quarters of `tailgate.memory.limit`.
         statement_memory_limit: Option<Bytes> = ("tailgate.statement.memory.limit", "auto"),
         /// How many sessions one user may have open.

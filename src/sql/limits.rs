@@ -4,6 +4,7 @@
 //! cause either is refused first. Each limit is well above what people and tools write.
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::memory;
 
 pub struct Limit {
     pub most: usize,
@@ -28,12 +29,33 @@ pub const PATTERN_STEPS: Limit =
     Limit { most: 10_000_000, what: "steps of backtracking in one search for a regular expression" };
 pub const CHARACTER_PAIRS: Limit = Limit { most: 1 << 30, what: "pairs of characters to compare in two texts" };
 pub const GROUPING_SETS: Limit = Limit { most: 4_096, what: "grouping sets" };
-pub const ELEMENTS: Limit =
-    Limit { most: 100_000_000, what: "array elements from one function call on one batch of rows" };
-pub const JSON_FIELDS: Limit =
-    Limit { most: 50_000_000, what: "fields in the arrays and maps that from_json makes of one batch of rows" };
-pub const VALUE_BYTES: Limit =
-    Limit { most: 256 << 20, what: "bytes of text from one function call on one batch of rows" };
+
+/// A limit on a value's size, which must also fit in the statement's memory.
+pub struct SizeLimit {
+    pub limit: Limit,
+    bytes_each: usize,
+}
+
+pub const ELEMENTS: SizeLimit = SizeLimit {
+    limit: Limit { most: 100_000_000, what: "array elements from one function call on one batch of rows" },
+    bytes_each: 16,
+};
+pub const JSON_FIELDS: SizeLimit = SizeLimit {
+    limit: Limit { most: 50_000_000, what: "fields in the arrays and maps that from_json makes of one batch of rows" },
+    bytes_each: 16,
+};
+pub const VALUE_BYTES: SizeLimit = SizeLimit {
+    limit: Limit { most: 256 << 20, what: "bytes of text from one function call on one batch of rows" },
+    bytes_each: 1,
+};
+
+impl SizeLimit {
+    #[inline]
+    pub fn check(&self, count: usize) -> Result<()> {
+        memory::expect(count.saturating_mul(self.bytes_each))?;
+        self.limit.check(count)
+    }
+}
 
 impl Limit {
     pub fn check(&self, count: usize) -> Result<()> {

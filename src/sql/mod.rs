@@ -21,5 +21,6 @@ pub use assignment::{PartitionClause, partition};
 pub use command::{Statement, plan};
 pub use context::{Context, Query, Source, Tables, TemporaryViews};
 pub use functions::{Function, functions};
+pub use kernels::Kernel;
 pub use names::{CATALOG, KEYWORDS, check_catalog};
 pub use syntax::{Split, split_statement};

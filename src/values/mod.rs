@@ -9,6 +9,7 @@ pub mod date_pattern;
 pub mod float;
 pub mod parse;
 pub mod records;
+pub mod size;
 pub mod text;
 pub mod types;
 mod views;

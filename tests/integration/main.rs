@@ -8,6 +8,7 @@ mod command_line;
 mod crashes;
 mod lifetimes;
 mod logs;
+mod memory;
 mod progress;
 mod results;
 mod rights;

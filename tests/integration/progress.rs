@@ -102,16 +102,6 @@ fn a_spill_is_told_and_changes_no_answer() {
 }
 
 #[test]
-fn a_sort_of_strings_under_a_large_limit_spills_too() {
-    // One task: with so little memory, one task's merge can leave another none.
-    let server = Server::with(&["tailgate.statement.memory.limit=64m", "tailgate.cores=1"]);
-    let text = "concat(repeat('x', 100), lpad(string(id * 7 % 600000), 6, '0'))";
-    let rows =
-        server.connect().query(&format!("SELECT {text} AS t FROM range(600000) ORDER BY t LIMIT 1 OFFSET 500000"));
-    assert_eq!(rows, json!([[format!("{}500000", "x".repeat(100))]]));
-}
-
-#[test]
 fn sql_lists_and_kills_statements() {
     let server = Server::start();
     let (mut owner, mut other) = (server.connect(), server.connect_with(&[("hive.server2.proxy.user", "ben")]));

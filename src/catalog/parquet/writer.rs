@@ -14,6 +14,7 @@ use crate::catalog::definition::TableDefinition;
 use crate::catalog::encoder::Encoder;
 use crate::catalog::options;
 use crate::error::{Error, Result, bail};
+use crate::memory;
 
 /// A row group is kept in memory until it is whole.
 const ROW_GROUP_BYTES: usize = 64 << 20;
@@ -80,7 +81,7 @@ fn failure(cause: ParquetError) -> Error {
 impl Encoder for ArrowWriter<File> {
     fn write(&mut self, batch: &RecordBatch) -> Result<()> {
         ArrowWriter::write(self, batch).map_err(failure)?;
-        if self.memory_size() > ROW_GROUP_BYTES { Encoder::flush(self) } else { Ok(()) }
+        if self.memory_size() > memory::buffer_size(ROW_GROUP_BYTES) { Encoder::flush(self) } else { Ok(()) }
     }
 
     fn flush(&mut self) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The files of a write: their format, their names, and their making in the staging folder.
 
 use std::collections::HashSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -105,6 +105,14 @@ impl Write {
         staged.bytes = staged.path.metadata().map_err(|cause| disk::unwritable(&staged.path, cause))?.len();
         self.staged.lock().push(staged);
         Ok(())
+    }
+
+    /// Forgets and removes all that has been written. No task may be writing.
+    pub fn start_over(&self) -> Result<()> {
+        self.staged.lock().clear();
+        let folder = self.staging_folder();
+        let clear = || fs::read_dir(&folder)?.try_for_each(|entry| fs::remove_file(entry?.path()));
+        clear().map_err(|cause| disk::unwritable(&folder, cause))
     }
 
     /// Every file, with a marker for each of `partitions` that got none.

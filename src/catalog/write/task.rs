@@ -20,6 +20,7 @@ use super::files::OpenFile;
 use crate::catalog::disk::unwritable;
 use crate::catalog::listing::{Partition, partition_value};
 use crate::error::Result;
+use crate::memory;
 use crate::values::compact;
 
 const BUFFER_BYTES: usize = 64 << 20;
@@ -81,7 +82,7 @@ impl TaskWriter {
         let rows = compact(rows)?;
         self.buffered_bytes += rows.get_array_memory_size() + rows.num_rows() * size_of::<(usize, usize)>();
         self.buffer.push(rows);
-        if self.buffered_bytes < BUFFER_BYTES { Ok(0) } else { self.empty_buffer() }
+        if self.buffered_bytes < memory::buffer_size(BUFFER_BYTES) { Ok(0) } else { self.empty_buffer() }
     }
 
     fn share(&mut self, keys: &[&StringViewArray], row: usize, key: &mut Vec<u8>) -> usize {

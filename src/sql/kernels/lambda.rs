@@ -4,7 +4,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use datafusion::arrow::array::{ArrayRef, RecordBatch, UInt32Array, new_empty_array};
-use datafusion::arrow::compute::take;
 use datafusion::arrow::datatypes::DataType;
 use datafusion::common::{DFSchema, Result as DataFusionResult};
 use datafusion::logical_expr::execution_props::ExecutionProps;
@@ -13,6 +12,7 @@ use datafusion::logical_expr::{ColumnarValue, Expr, ScalarFunctionArgs, ScalarUD
 use datafusion::optimizer::simplify_expressions::{ExprSimplifier, SimplifyContext};
 use datafusion::physical_expr::{PhysicalExpr, create_physical_expr};
 
+use super::nested::take;
 use super::{Batch, call_name, with_typed_nulls};
 use crate::error::Result;
 
@@ -51,7 +51,7 @@ impl Closure<'_> {
         }
         let mut columns: Vec<ArrayRef> = parameters.iter().copied().cloned().collect();
         for captured in self.captured {
-            columns.push(take(captured, owners, None)?);
+            columns.push(take(captured, owners)?);
         }
         let named = columns.into_iter().enumerate().map(|(at, column)| (Body::column_name(at), column, true));
         let batch = RecordBatch::try_from_iter_with_nullable(named)?;

@@ -37,6 +37,7 @@ pub mod sum;
 pub mod text;
 pub mod time_units;
 pub mod url;
+pub mod windowed;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -46,15 +47,17 @@ use datafusion::arrow::array::{
     StringViewBuilder, UInt32Array, make_array, new_empty_array,
 };
 use datafusion::arrow::buffer::NullBuffer;
-use datafusion::arrow::compute::take;
 use datafusion::arrow::datatypes::{ArrowPrimitiveType, DataType};
 use datafusion::common::tree_node::{TreeNode, TreeNodeRecursion};
 use datafusion::common::{Result as DataFusionResult, ScalarValue};
 use datafusion::logical_expr::{ColumnarValue, Expr, ScalarFunctionArgs, ScalarUDFImpl, Signature, Volatility};
 
+use self::nested::take;
 use super::limits;
 use crate::error::{Error, Place, Result};
+use crate::memory;
 use crate::values::TimeZone;
+use crate::values::size::written_size;
 use crate::values::types::type_name;
 
 pub type Run = fn(&Batch) -> Result<ArrayRef>;
@@ -141,6 +144,7 @@ impl Kernel {
         if rows == 0 {
             return Ok(ColumnarValue::Array(new_empty_array(&self.output)));
         }
+        memory::check()?;
         let is_constant = arguments.iter().all(|argument| matches!(argument, ColumnarValue::Scalar(_)));
         let arrays = arguments.iter().map(|argument| match argument {
             ColumnarValue::Array(array) => Ok(array.clone()),
@@ -149,7 +153,12 @@ impl Kernel {
         let arguments = arrays.collect::<DataFusionResult<_>>()?;
         let rows = if is_constant { 1 } else { rows };
         let result = (self.run)(&Batch { arguments, rows, output: &self.output, is_lenient: self.is_lenient })?;
-        Ok(if is_constant { ScalarValue::try_from_array(&result, 0)?.into() } else { result.into() })
+        if !is_constant {
+            return Ok(result.into());
+        }
+        // A constant is copied here, and again by whatever reads it.
+        memory::expect(2 * written_size(&result))?;
+        Ok(ScalarValue::try_from_array(&result, 0)?.into())
     }
 }
 
@@ -292,7 +301,7 @@ impl<'a> Batch<'a> {
         if argument.len() == self.rows {
             return Ok(argument.clone());
         }
-        Ok(take(argument, &UInt32Array::from_value(0, self.rows), None)?)
+        take(argument, &UInt32Array::from_value(0, self.rows))
     }
 
     /// The rows in which any argument is NULL.

@@ -7,15 +7,17 @@ use datafusion::arrow::array::{
     Array, ArrayRef, AsArray, ListArray, MapArray, NullBufferBuilder, StructArray, UInt32Array, new_empty_array,
 };
 use datafusion::arrow::buffer::{NullBuffer, OffsetBuffer};
-use datafusion::arrow::compute::{interleave, is_null, nullif, take};
+use datafusion::arrow::compute::{self, interleave, is_null, nullif};
 use datafusion::arrow::datatypes::{DataType, Field, Int32Type};
 
 use super::Batch;
 use super::members::Members;
 use super::sort_key::normalize;
 use crate::error::{ErrorKind, Result, bail};
+use crate::memory;
 use crate::sql::limits;
 use crate::values::TextColumn;
+use crate::values::size::{copied_size, is_unbounded};
 use crate::values::types::map_of;
 
 /// Where a row's elements lie. A constant argument has one row, which stands for all.
@@ -82,6 +84,15 @@ impl Picks {
     }
 }
 
+/// Arrow's `take`, for positions that may repeat a large value more often than there is memory for.
+pub fn take(values: &dyn Array, positions: &UInt32Array) -> Result<ArrayRef> {
+    if is_unbounded(values.data_type()) {
+        let rows = positions.iter().flatten().map(|row| row as usize);
+        memory::expect(rows.map(|row| copied_size(values, row..row + 1)).sum())?;
+    }
+    Ok(compute::take(values, positions, None)?)
+}
+
 /// An array for each row that is not among `nulls`, of the `values` that `pick` chooses for it.
 pub fn pick_lists(
     rows: usize,
@@ -100,7 +111,7 @@ pub fn pick_lists(
         offsets.push(picks.positions.len() as i32);
     }
     let positions = UInt32Array::new(picks.positions.into(), picks.nulls.finish());
-    list(take(values, &positions, None)?, OffsetBuffer::new(offsets.into()), nulls)
+    list(take(values, &positions)?, OffsetBuffer::new(offsets.into()), nulls)
 }
 
 /// For each row, the one of `values` that `position` chooses.
@@ -110,7 +121,7 @@ pub fn pick_values(
     mut position: impl FnMut(usize) -> Result<Option<usize>>,
 ) -> Result<ArrayRef> {
     let positions = batch.each(|row| Ok(position(row)?.map(|position| position as u32)));
-    Ok(take(values, &positions.collect::<Result<UInt32Array>>()?, None)?)
+    take(values, &positions.collect::<Result<UInt32Array>>()?)
 }
 
 pub fn list(elements: ArrayRef, offsets: OffsetBuffer<i32>, nulls: Option<NullBuffer>) -> Result<ArrayRef> {

@@ -18,6 +18,8 @@ use super::Batch;
 use super::arithmetic::one_nan;
 use super::nested::{Lists, list};
 use crate::error::{Result, bail};
+use crate::memory;
+use crate::values::size::written_size;
 
 pub fn holds_floats(data_type: &DataType) -> bool {
     match data_type {
@@ -68,6 +70,7 @@ pub fn encode(batch: &Batch) -> Result<ArrayRef> {
             cast(values, &DataType::Float64)?.as_primitive::<Float64Type>().unary::<_, Int64Type>(key),
         ));
     }
+    memory::expect(written_size(values))?;
     let rows = converter(values.data_type())?.convert_columns(&batch.arguments)?;
     let (offsets, bytes, _) = rows.try_into_binary()?.into_parts();
     Ok(Arc::new(BinaryArray::try_new(offsets, bytes, batch.nulls())?))

@@ -16,6 +16,7 @@ use super::subquery::Site;
 use super::{Resolver, reference, refuse};
 use crate::error::{Result, bail};
 use crate::sql::functions::{Function, Kind};
+use crate::sql::kernels::windowed::windowed;
 use crate::sql::syntax::tree::{self, Bound, Frame, Name, Over};
 use crate::sql::typed::Typed;
 use crate::sql::typed::coercion::{is_interval, require_ordered};
@@ -45,6 +46,10 @@ impl Window {
         filter: Option<Box<Expr>>,
         nulls: Option<NullTreatment>,
     ) -> Expr {
+        let function = match function {
+            WindowFunctionDefinition::AggregateUDF(aggregate) => windowed(aggregate).into(),
+            other => other,
+        };
         let mut call = WindowFunction::new(function, arguments);
         call.params.partition_by.clone_from(&self.partition_by);
         call.params.order_by.clone_from(&self.order_by);

@@ -27,6 +27,7 @@ use self::interval::Fields;
 use super::kernels::{Kernel, Run};
 use super::limits;
 use crate::error::{Result, bail};
+use crate::memory;
 use crate::values::TimeZone;
 use crate::values::types::{Length, type_name};
 
@@ -117,7 +118,7 @@ impl Typed {
         let arguments: Vec<Self> = arguments.into();
         if arguments.iter().all(|argument| argument.as_constant().is_some()) {
             let constants: Vec<_> = arguments.iter().filter_map(Self::as_constant).cloned().map(Into::into).collect();
-            if let Ok(ColumnarValue::Scalar(value)) = kernel.evaluate(&constants, 1) {
+            if let Ok(ColumnarValue::Scalar(value)) = memory::folding(|| kernel.evaluate(&constants, 1)) {
                 return Self::constant(value);
             }
         }

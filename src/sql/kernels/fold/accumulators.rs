@@ -15,6 +15,7 @@ use datafusion::logical_expr::{
 };
 
 use super::{Fold, Saved};
+use crate::memory;
 use crate::sql::kernels::sum::counted_rows;
 
 pub fn function(fold: impl Fold) -> Arc<AggregateUDF> {
@@ -165,6 +166,7 @@ impl<F: Fold> Accumulator for Whole<F> {
             self.state = F::State::default();
             Self::add(&self.fold, &mut self.state, frame)?;
         }
+        memory::expect(F::heap_bytes(&self.state))?;
         ScalarValue::try_from_array(&self.fold.finish(slice::from_mut(&mut self.state))?, 0)
     }
 
@@ -224,6 +226,7 @@ impl<F: Fold> GroupsAccumulator for Groups<F> {
 
     fn evaluate(&mut self, emit_to: EmitTo) -> Result<ArrayRef> {
         let mut states = self.take(emit_to);
+        memory::expect(states.iter().map(F::heap_bytes).sum())?;
         Ok(self.fold.finish(&mut states)?)
     }
 

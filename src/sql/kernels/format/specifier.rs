@@ -64,7 +64,8 @@ impl<'a> Format<'a> {
 impl<'a> Specifier<'a> {
     fn read(text: &'a str) -> Option<Self> {
         let is_digit = |character: char| character.is_ascii_digit();
-        let number = |digits: &str| digits.parse::<usize>().ok().filter(|&number| number <= limits::VALUE_BYTES.most);
+        let number =
+            |digits: &str| digits.parse::<usize>().ok().filter(|&number| number <= limits::VALUE_BYTES.limit.most);
         let (argument, rest) = match split_while(&text[1..], is_digit) {
             (digits, rest) if rest.starts_with('$') => (Some(number(digits)?.checked_sub(1)?), &rest[1..]),
             _ => (None, &text[1..]),
