@@ -14,6 +14,7 @@ use datafusion::physical_plan::joins::{CrossJoinExec, HashJoinExec, NestedLoopJo
 use datafusion::physical_plan::sorts::sort::SortExec;
 use datafusion::physical_plan::unnest::UnnestExec;
 
+use super::job::Launch;
 use super::sink::Sink;
 use crate::error::Result;
 use crate::memory;
@@ -23,9 +24,9 @@ use crate::values::size::{copied_size, is_unbounded, written_size};
 #[derive(Clone)]
 pub(super) enum Inlet {
     /// Of an operator that writes out every string, however many are views of the same bytes.
-    Writes,
+    Writes { largest: Arc<AtomicUsize> },
     /// Of a sort, which does so too, and is charged for all that each batch points into.
-    Sorts,
+    Sorts { largest: Arc<AtomicUsize> },
     /// Of the job's reader, who gets each nested value as text.
     Delivers,
     /// Of a generator, which repeats a row for each element of the arrays in these columns.
@@ -51,15 +52,15 @@ impl RowSize {
 
 impl Inlet {
     /// One for each of the operator's inputs, or none.
-    pub fn all_of(node: &Arc<dyn ExecutionPlan>, batch_rows: usize) -> Vec<Self> {
+    pub fn all_of(node: &Arc<dyn ExecutionPlan>, launch: &Launch) -> Vec<Self> {
         let has_large_values = || node.schema().fields().iter().any(|field| is_unbounded(field.data_type()));
         if node.is::<SortExec>() && node.fetch().is_none() {
-            vec![Self::Sorts]
+            vec![Self::Sorts { largest: Arc::clone(&launch.largest_batch) }]
         } else if node.is::<SortExec>() || node.is::<AggregateExec>() || node.is::<Sink>() {
-            vec![Self::Writes]
+            vec![Self::Writes { largest: Arc::clone(&launch.largest_batch) }]
         } else if let Some(unnest) = node.downcast_ref::<UnnestExec>() {
             let arrays = unnest.list_column_indices().iter().map(|it| it.index_in_input_schema).collect();
-            vec![Self::Generates { arrays, batch_rows }]
+            vec![Self::Generates { arrays, batch_rows: launch.batch_rows }]
         } else if node.is::<CrossJoinExec>() || node.is::<NestedLoopJoinExec>() {
             let left = Arc::default();
             vec![Self::Joins(Arc::clone(&left)), Self::Pairs(left)]
@@ -74,12 +75,12 @@ impl Inlet {
         let (columns, rows) = (batch.columns(), batch.num_rows());
         let copied = |column: &ArrayRef| copied_size(column, 0..rows);
         match self {
-            Self::Writes => memory::expect(written(columns))?,
-            Self::Sorts => {
+            Self::Writes { largest } | Self::Sorts { largest } => {
                 let needed = written(columns);
+                largest.fetch_max(needed, Relaxed);
                 memory::expect(needed)?;
                 // An aggregate's batches are slices of one that has all its groups.
-                if batch.get_array_memory_size() / 4 > needed {
+                if matches!(self, Self::Sorts { .. }) && batch.get_array_memory_size() / 4 > needed {
                     return Ok(compact(take_record_batch(&batch, &UInt32Array::from_iter_values(0..rows as u32))?)?);
                 }
             }

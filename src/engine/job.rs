@@ -1,6 +1,7 @@
 //! One executed plan: its stream of batches, and its events.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use datafusion::arrow::array::RecordBatch;
@@ -14,6 +15,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use super::merge_joins::MergeJoins;
 use super::meter::Meter;
 use super::pool::JobPool;
+use super::retry::Remedy;
 use super::sampler::Sampler;
 use super::scan::{Scan, TableNames};
 use super::shape::{Node, attach_probes};
@@ -34,6 +36,8 @@ pub(super) struct Launch {
     pub tables: TableNames,
     pub cores: usize,
     pub batch_rows: usize,
+    /// The bytes of the largest batch that has gone into a sort or an aggregate.
+    pub largest_batch: Arc<AtomicUsize>,
     pub pool: Arc<JobPool>,
     pub stop: CancellationToken,
 }
@@ -42,6 +46,7 @@ pub struct Job {
     stream: SendableRecordBatchStream,
     watched: Arc<Watched>,
     _stop: DropGuard,
+    largest_batch: Arc<AtomicUsize>,
     origin: Box<Origin>,
 }
 
@@ -56,13 +61,13 @@ impl Job {
             plan = Arc::new(CoalescePartitionsExec::new(plan));
         }
         let probed = attach_probes(&plan, &launch)?;
-        let Launch { id, events, pool, stop, .. } = launch;
+        let Launch { id, events, pool, stop, largest_batch, .. } = launch;
         events.post(id, JobEvent::Started(probed.plan));
         let sampling = Mutex::new(Sampling { due: FIRST_SAMPLE, scans: Vec::new() });
         let watched = Arc::new(Watched { id, events, pool, nodes: probed.nodes, started: Instant::now(), sampling });
         sampler.watch(&watched);
         let stream = probed.root.execute(0, context).inspect_err(|_| watched.end(false))?;
-        Ok(Self { stream, watched, _stop: stop.drop_guard(), origin })
+        Ok(Self { stream, watched, _stop: stop.drop_guard(), largest_batch, origin })
     }
 
     /// The next batch. `None` and an error both end the job, and its last event is posted before they return.
@@ -74,14 +79,16 @@ impl Job {
         Ok(next?)
     }
 
-    /// Stops a job that failed with `error`. `None` unless joins that spill may do better.
+    /// Stops a job that failed with `error`. `None` unless another may do better.
     pub fn into_retry(self, error: &Error) -> Option<Retry> {
         let Watched { pool, nodes, .. } = &*self.watched;
-        if error.kind() != ErrorKind::OutOfMemory || !pool.blames_joins() {
+        if error.kind() != ErrorKind::OutOfMemory {
             return None;
         }
-        let joins = MergeJoins::next_for(&nodes.last()?.planned)?;
-        Some(Retry { tasks_gone: pool.dropped(), failed: self.origin, joins })
+        let joins = nodes.last().filter(|_| pool.blames_joins()).and_then(|root| MergeJoins::next_for(&root.planned));
+        let (rows, largest) = (self.origin.state.config().batch_size(), self.largest_batch.load(Relaxed));
+        let remedy = joins.map(Remedy::Joins).or(Remedy::for_batches(rows, largest, pool.budget()))?;
+        Some(Retry { tasks_gone: pool.dropped(), failed: self.origin, remedy })
     }
 }
 

@@ -19,7 +19,7 @@ use datafusion::physical_plan::joins::{HashJoinExec, PartitionMode, SortMergeJoi
 
 /// Which hash joins to replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum MergeJoins {
+pub enum MergeJoins {
     /// Those that are not expected to be small. To join a short list, it is not worth sorting a large table.
     Large,
     All,

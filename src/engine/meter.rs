@@ -39,6 +39,7 @@ struct Counts {
     pairs: u64,
     memory: i64,
     peak_memory: i64,
+    has_read_input: bool,
     ended: bool,
 }
 
@@ -69,6 +70,15 @@ impl Meter {
 
     pub fn peak_memory(&self) -> usize {
         self.0.lock().peak_memory as usize
+    }
+
+    pub fn end_input(&self) {
+        self.0.lock().has_read_input = true;
+    }
+
+    /// Whether it has read one of its inputs to the end.
+    pub fn has_read_input(&self) -> bool {
+        self.0.lock().has_read_input
     }
 
     pub fn end(&self) {

@@ -13,6 +13,7 @@ mod meter;
 mod planning;
 mod pool;
 mod probe;
+mod retry;
 mod sampler;
 mod scan;
 mod shape;
@@ -32,13 +33,12 @@ use datafusion::logical_expr::LogicalPlan;
 use datafusion::physical_plan::{ExecutionPlan, displayable, execute_stream};
 use datafusion::physical_planner::{DefaultPhysicalPlanner, PhysicalPlanner};
 use datafusion::prelude::SessionConfig;
-use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 use tracing::trace;
 
 pub use self::job::Job;
-use self::merge_joins::MergeJoins;
 use self::pool::{JobPool, SharedMemory};
+pub use self::retry::Retry;
 use self::sampler::Sampler;
 use self::scan::TableNames;
 use self::sink::Sink;
@@ -87,13 +87,6 @@ pub struct Engine {
 pub struct Plan {
     origin: Box<Origin>,
     physical: Arc<dyn ExecutionPlan>,
-}
-
-/// What is kept of a job whose hash joins did not fit.
-pub struct Retry {
-    failed: Box<Origin>,
-    joins: MergeJoins,
-    tasks_gone: oneshot::Receiver<()>,
 }
 
 /// What a job was planned from. Its tables keep their files on disk for as long as the job may read them.
@@ -152,11 +145,11 @@ impl Engine {
         Plan::new(Box::new(Origin { logical, state, job_number: 1 })).await
     }
 
-    /// Waits until the failed job has let go of its memory and files, and plans the same query with merge joins.
-    pub async fn plan_again(&self, Retry { failed, joins, tasks_gone }: Retry) -> Result<Plan> {
+    /// Waits until the failed job has let go of its memory and files, and plans the same query with the remedy.
+    pub async fn plan_again(&self, Retry { failed, remedy, tasks_gone }: Retry) -> Result<Plan> {
         tasks_gone.await.ok();
         let Origin { logical, state, job_number } = *failed;
-        Plan::new(Box::new(Origin { logical, state: joins.added_to(state), job_number: job_number + 1 })).await
+        Plan::new(Box::new(Origin { logical, state: remedy.applied_to(state), job_number: job_number + 1 })).await
     }
 
     /// Dropping the job stops it. `stop` also reaches a task that is too busy to notice the drop.
@@ -167,7 +160,8 @@ impl Engine {
             events: Arc::clone(&self.events),
             tables: TableNames::of(&plan.origin.logical)?,
             cores: self.cores,
-            batch_rows: self.template.config().batch_size(),
+            batch_rows: plan.origin.state.config().batch_size(),
+            largest_batch: Arc::default(),
             pool,
             stop: stop.child_token(),
         };

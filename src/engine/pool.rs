@@ -36,10 +36,10 @@ impl SharedMemory {
 /// What an operator does when it is refused.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
-    /// A sort, a grouped aggregate or a merge join, which spills.
+    /// A sort or a grouped aggregate, which spills.
     Spiller,
-    /// An exchange, which spills too, but holds only a few batches.
-    Exchange,
+    /// An exchange or a merge join, which spills too, but mostly holds only a few batches.
+    Buffer,
     /// A sort's merge. It reads fewer runs at once if they are on disk, and fails if they are in memory.
     Merge,
     /// A merge of tasks, which holds a batch or two of each and cannot do with less.
@@ -57,9 +57,8 @@ impl Role {
             "ExternalSorterMerge" => Self::Merge,
             "SortPreservingMergeExec" => Self::Gather,
             _ if part.starts_with("Merge") => Self::Gather,
-            "RepartitionExec" => Self::Exchange,
+            "RepartitionExec" | "SMJStream" => Self::Buffer,
             "HashJoinInput" => Self::HashJoin,
-            "SMJStream" => Self::Spiller,
             _ if consumer.can_spill() => Self::Spiller,
             _ => Self::Holder,
         }
@@ -99,6 +98,10 @@ impl JobPool {
     /// For a job of the statement that this thread works for.
     pub fn new(budget: Budget, shared: Arc<SharedMemory>) -> Self {
         Self { budget, shared, account: Account::current(), state: Mutex::default() }
+    }
+
+    pub fn budget(&self) -> Budget {
+        self.budget
     }
 
     pub fn peak(&self) -> usize {
@@ -148,8 +151,9 @@ impl JobPool {
         let own = state.reserved.max(self.account.as_ref().map_or(0, |account| account.held()));
         let all = self.shared.reserved.load(Relaxed).max(memory::total());
         let share = (own_room / state.spillers.max(1)).min(all_room / self.shared.spillers.load(Relaxed).max(1));
-        // Others hold the rest, in ways that no spill would free.
-        let share = share.min(self.budget.server.0.saturating_sub(all.saturating_sub(size)) / 3);
+        // It never takes more than a third of what is left.
+        let left = |limit: Bytes, used: usize| limit.0.saturating_sub(used.saturating_sub(size));
+        let share = share.min(left(self.budget.statement, own).min(left(self.budget.server, all)) / 3);
         (own + more <= own_room && all + more <= all_room) || size + more <= share.max(LEAST_SHARE)
     }
 
@@ -200,16 +204,21 @@ impl MemoryPool for JobPool {
         let Consumer { role, meter, .. } = &state.consumers[&reservation.consumer().id()];
         let is_granted = match *role {
             // With nothing to spill, a refusal would fail it.
-            Role::Spiller | Role::Exchange | Role::Merge if size == 0 => true,
+            Role::Spiller | Role::Buffer | Role::Merge if size == 0 => true,
+            // Once it has its input, it is merging or giving its groups, and can no longer spill.
+            Role::Spiller if meter.as_ref().is_some_and(|meter| meter.has_read_input()) => {
+                size + more <= self.budget.for_task() / 2 || self.is_within_share(&state, size, more)
+            }
             // What its sort has held, it may hold in the sort's place.
             Role::Merge if meter.as_ref().is_none_or(|meter| size + more <= meter.peak_memory()) => true,
-            Role::Spiller | Role::Exchange | Role::Merge => self.is_within_share(&state, size, more),
+            Role::Spiller | Role::Buffer | Role::Merge => self.is_within_share(&state, size, more),
             Role::Gather => true,
             role @ (Role::HashJoin | Role::Holder) => self.admit_pinned(&mut state, role, more).map(|()| true)?,
         };
         if !is_granted {
             state.has_refused = true;
-            return Err(DataFusionError::ResourcesExhausted(self.budget.statement_exceeded().message().into()));
+            let refusal = self.budget.statement_exceeded().and("What is left cannot be spilled.");
+            return Err(DataFusionError::ResourcesExhausted(refusal.message().into()));
         }
         self.change(&mut state, reservation, more as isize);
         Ok(())

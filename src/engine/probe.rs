@@ -168,7 +168,10 @@ impl Stream for ProbeStream {
             Poll::Pending => self.slice_start = None,
             Poll::Ready(Some(Ok(batch))) => self.rows_handed_on = batch.num_rows(),
             Poll::Ready(Some(Err(_))) => self.end(TaskEnd::Failed),
-            Poll::Ready(None) => self.end(TaskEnd::Done),
+            Poll::Ready(None) => {
+                Meter::current().inspect(|reader| reader.end_input());
+                self.end(TaskEnd::Done);
+            }
         }
         poll
     }

@@ -72,7 +72,7 @@ impl Walk<'_> {
         let first_member = self.open.len();
         // A recursive query rebuilds its children for each round, which would count their tasks again and again.
         let children = if kind == OperatorKind::Unbounded { Vec::new() } else { node.children() };
-        let (mut inputs, mut probes, inlets) = (Vec::new(), Vec::new(), Inlet::all_of(node, self.launch.batch_rows));
+        let (mut inputs, mut probes, inlets) = (Vec::new(), Vec::new(), Inlet::all_of(node, self.launch));
         for (position, child) in children.into_iter().enumerate() {
             let child_kind = self::kind(child);
             let is_edge = is_stage_edge(kind, position, child_kind);

@@ -1,4 +1,4 @@
-//! A statement's jobs: the first, and another if a hash join did not fit in memory.
+//! A statement's jobs: the first, and another if that ran out of memory and a different plan may not.
 
 use tracing::info;
 
@@ -18,13 +18,11 @@ impl Gateway {
     pub(super) async fn plan_retry(&self, operation: &Operation, job: Job, error: Error) -> Result<Plan> {
         let Some(retry) = job.into_retry(&error) else { return Err(error) };
         if !operation.state().is_working() {
-            return Err(error.and("A hash join did not fit, and cannot be retried once rows have been delivered."));
+            return Err(error.and("It cannot be retried with another plan, because rows have been delivered."));
         }
+        let remedy = retry.remedy();
         let plan = self.parts.engine.plan_again(retry).await?;
-        info!(
-            "A hash join did not fit in memory: retrying with a spilling sort-merge join, as job {}",
-            plan.job_number()
-        );
+        info!("{remedy}, as job {}", plan.job_number());
         operation.results().clear();
         Ok(plan)
     }
