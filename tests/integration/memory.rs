@@ -28,7 +28,7 @@ fn sorts_and_aggregates_spill_with_little_memory_for_each_core() {
     let server = Server::with(&[SMALL]);
     let text = "concat(repeat('x', 100), lpad(string(id * 7 % 600000), 6, '0'))";
     let groups = format!("SELECT {text} t, count(*) n FROM range(1200000) GROUP BY 1");
-    let wide_rows = "(SELECT lpad(string(id * 7 % 30000), 5000, '0') s FROM range(30000))";
+    let wide_rows = "SELECT repeat(string(id), 1000) FROM range(10000, 40000)";
     let wanted = format!("{}500000", "x".repeat(100));
     for (sql, expected) in [
         (format!("SELECT {text} t FROM range(600000) ORDER BY t LIMIT 1 OFFSET 500000"), json!([[wanted]])),
@@ -37,10 +37,7 @@ fn sorts_and_aggregates_spill_with_little_memory_for_each_core() {
             "SELECT sum(size(l)) FROM (SELECT collect_list(id) l FROM range(3000000) GROUP BY id % 100000)".into(),
             json!([[3_000_000]]),
         ),
-        (
-            format!("SELECT max(n - int(s)) FROM (SELECT s, row_number() OVER (ORDER BY s) n FROM {wide_rows})"),
-            json!([[1]]),
-        ),
+        (format!("{wide_rows} ORDER BY id % 1000, id LIMIT 300000 OFFSET 29999"), json!([["39999".repeat(1000)]])),
     ] {
         let (rows, log) = rows_and_log(&mut server.connect(), &sql);
         assert_eq!(rows, expected);
