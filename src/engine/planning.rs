@@ -15,10 +15,14 @@ use datafusion::physical_plan::joins::HashJoinExec;
 use datafusion::physical_plan::limit::LocalLimitExec;
 use datafusion::physical_plan::sorts::sort::SortExec;
 
+use crate::memory;
+
 /// Up to this much input, handing work between threads costs more than it gains.
 const SMALL_INPUT_BYTES: usize = 1 << 20;
 /// A heap of more rows than this is slower than sorting everything, and unlike a sort it cannot spill.
 const MOST_TOP_ROWS: usize = 200_000;
+/// What each is taken to need, for a heap to stay within a small budget.
+const TOP_ROW_BYTES: usize = 256;
 
 /// Whether the query reads little, and pairs no row with every other.
 pub(super) fn is_small(plan: &LogicalPlan) -> Result<bool> {
@@ -39,8 +43,9 @@ pub(super) fn is_small(plan: &LogicalPlan) -> Result<bool> {
 }
 
 pub(super) fn sort_under_large_limits(plan: Arc<dyn ExecutionPlan>) -> Result<Arc<dyn ExecutionPlan>> {
+    let most_rows = memory::buffer_size(MOST_TOP_ROWS * TOP_ROW_BYTES) / TOP_ROW_BYTES;
     let rewrite = |node: Arc<dyn ExecutionPlan>| match (node.downcast_ref::<SortExec>(), node.fetch()) {
-        (Some(sort), Some(rows)) if rows > MOST_TOP_ROWS => {
+        (Some(sort), Some(rows)) if rows > most_rows => {
             Ok(Transformed::yes(Arc::new(LocalLimitExec::new(Arc::new(sort.with_fetch(None)), rows)) as _))
         }
         _ => Ok(Transformed::no(node)),

@@ -26,13 +26,13 @@ fn wait_for_spill_files(server: &Server, are_wanted: bool) {
 #[test]
 fn sorts_and_aggregates_spill_with_little_memory_for_each_core() {
     let server = Server::with(&[SMALL]);
-    let text = "concat(repeat('x', 100), lpad(string(id * 7 % 600000), 6, '0'))";
-    let groups = format!("SELECT {text} t, count(*) n FROM range(1200000) GROUP BY 1");
+    let text = "concat(repeat('x', 100), lpad(string(id * 7 % 200000), 6, '0'))";
+    let groups = format!("SELECT {text} t, count(*) n FROM range(400000) GROUP BY 1");
     let wide_rows = "SELECT repeat(string(id), 1000) FROM range(10000, 40000)";
-    let wanted = format!("{}500000", "x".repeat(100));
+    let wanted = format!("{}150000", "x".repeat(100));
     for (sql, expected) in [
-        (format!("SELECT {text} t FROM range(600000) ORDER BY t LIMIT 1 OFFSET 500000"), json!([[wanted]])),
-        (format!("{groups} ORDER BY n, t LIMIT 1 OFFSET 500000"), json!([[wanted, 2]])),
+        (format!("SELECT {text} t FROM range(200000) ORDER BY t LIMIT 1 OFFSET 150000"), json!([[wanted]])),
+        (format!("{groups} ORDER BY n, t LIMIT 1 OFFSET 150000"), json!([[wanted, 2]])),
         (
             "SELECT sum(size(l)) FROM (SELECT collect_list(id) l FROM range(3000000) GROUP BY id % 100000)".into(),
             json!([[3_000_000]]),
