@@ -17,7 +17,7 @@ use self::entrance::Entrance;
 pub use self::history::HistoryServer;
 use self::monitor::Monitor;
 use self::runtimes::StatementRuntimes;
-pub use self::runtimes::socket_runtime;
+pub use self::runtimes::{QUERY_STACK_BYTES, socket_runtime};
 use crate::catalog::Catalog;
 use crate::engine::{Engine, Limits};
 use crate::error::{Error, Result, bail};

@@ -10,7 +10,7 @@ const CORES_PER_SOCKET_THREAD: usize = 4;
 /// Statements are planned on the runtime's blocking threads, so its workers have little to do.
 const PLANNING_WORKERS: usize = 2;
 /// Planning recurses over a statement's tree. Only the pages that are touched cost memory.
-const QUERY_STACK_BYTES: usize = 256 << 20;
+pub const QUERY_STACK_BYTES: usize = 256 << 20;
 
 pub fn socket_runtime() -> Result<Runtime> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).div_ceil(CORES_PER_SOCKET_THREAD).max(2);
