@@ -29,6 +29,8 @@ pub mod net;
 pub mod paths;
 pub mod settings;
 
+pub mod stop;
+
 pub mod error;
 pub mod ids;
 pub mod values;

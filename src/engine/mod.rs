@@ -3,6 +3,7 @@
 //! Invariant: nothing here knows about sessions. A job is told its statement's id, and its events
 //! carry that id whichever thread they come from.
 
+mod barrier;
 mod constants;
 mod guess;
 mod inlet;
@@ -19,6 +20,7 @@ mod scan;
 mod shape;
 mod sink;
 mod spill;
+mod stoppable;
 #[cfg(test)]
 mod tests;
 
@@ -28,10 +30,10 @@ use std::sync::Arc;
 use datafusion::arrow::datatypes::SchemaRef;
 use datafusion::execution::disk_manager::DiskManager;
 use datafusion::execution::runtime_env::{RuntimeEnv, RuntimeEnvBuilder};
-use datafusion::execution::{SendableRecordBatchStream, SessionState, SessionStateBuilder, TaskContext};
+use datafusion::execution::{SendableRecordBatchStream, SessionState, TaskContext};
 use datafusion::logical_expr::LogicalPlan;
 use datafusion::physical_plan::{ExecutionPlan, displayable, execute_stream};
-use datafusion::physical_planner::{DefaultPhysicalPlanner, PhysicalPlanner};
+use datafusion::physical_planner::PhysicalPlanner;
 use datafusion::prelude::SessionConfig;
 use tokio_util::sync::CancellationToken;
 use tracing::trace;
@@ -111,7 +113,7 @@ impl Engine {
         let config = config.with_sort_spill_reservation_bytes(0);
         // The check fails a plan that is right, when only the planners' views of what may be NULL differ.
         let config = config.set_bool("datafusion.execution.skip_physical_aggregate_schema_check", true);
-        let template = SessionStateBuilder::new().with_config(config).with_runtime_env(runtime.build_arc()?).build();
+        let template = stoppable::state_builder().with_config(config).with_runtime_env(runtime.build_arc()?).build();
         Ok(Self {
             template,
             cores: limits.cores,
@@ -187,7 +189,7 @@ impl Engine {
 
 impl Plan {
     async fn new(origin: Box<Origin>) -> Result<Self> {
-        let physical = DefaultPhysicalPlanner::default().create_physical_plan(&origin.logical, &origin.state).await?;
+        let physical = barrier::planner().create_physical_plan(&origin.logical, &origin.state).await?;
         let physical = planning::thin_tested_sides(planning::sort_under_large_limits(physical)?)?;
         let plan = Self { origin, physical };
         trace!("Logical plan:\n{}", plan.logical_text());

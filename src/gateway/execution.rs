@@ -25,6 +25,7 @@ use crate::memory::Account;
 use crate::progress::phrases;
 use crate::sql::command::Change;
 use crate::sql::{self, Statement};
+use crate::stop;
 use crate::values::types::Length;
 
 /// How long the call that submits a statement lasts. A failure until then is that call's error.
@@ -147,6 +148,7 @@ impl Gateway {
     fn drive(self: &Arc<Self>, operation: Arc<Operation>, prepare: impl Future<Output = Result<Prepared>>) {
         let Threads { planning, query } = &self.parts.threads;
         let Ok(account) = self.open_account(&operation).map_err(|error| operation.end(Err(error))) else { return };
+        let prepare = stop::when(operation.ended(), prepare);
         let accepted =
             planning.block_on(attempt(&operation, &account, async { self.accept(&operation, prepare.await?).await }));
         let Some(accepted) = accepted else { return };

@@ -6,7 +6,7 @@ use datafusion::logical_expr::{Expr, Operator};
 
 use super::Resolver;
 use super::scope::Scope;
-use crate::error::{ErrorKind, Result, bail};
+use crate::error::{ErrorKind, Place, Result, bail};
 use crate::sql::kernels::mark_place;
 use crate::sql::syntax::tree::{self, Form, Like, Literal, Name};
 use crate::sql::typed::arithmetic::Arithmetic;
@@ -29,12 +29,29 @@ impl Resolver<'_> {
             _ => false,
         };
         let value = self.depth.during(|| self.dispatch(&syntax.form, &Scope { is_negated, ..*scope }));
-        let value = value.map_err(|error| error.at(syntax.place))?;
+        self.placed(value, syntax.place)
+    }
+
+    fn placed(&self, value: Result<Typed>, place: Place) -> Result<Typed> {
+        let value = value.map_err(|error| error.at(place))?;
         // A place in a view's text would mislead.
         if self.open_views.borrow().is_empty() {
-            mark_place(&value.expr, syntax.place);
+            mark_place(&value.expr, place);
         }
         Ok(value)
+    }
+
+    /// The value of `a + b + c`, whose tree leans to the left. A loop reads it, so its length is not a depth.
+    fn left_operand(&self, mut syntax: &tree::Expr, scope: &Scope) -> Result<Typed> {
+        let mut steps = Vec::new();
+        while let Form::Binary(left, operator, right) = &syntax.form {
+            steps.push((operator, right, syntax.place));
+            syntax = left;
+        }
+        self.expressions.add(steps.len())?;
+        steps.into_iter().try_rfold(self.expression(syntax, scope)?, |left, (operator, right, place)| {
+            self.placed(self.binary(left, operator, self.expression(right, scope)?), place)
+        })
     }
 
     pub(super) fn condition(&self, syntax: &tree::Expr, scope: &Scope) -> Result<Expr> {
@@ -84,11 +101,13 @@ impl Resolver<'_> {
                 operand if operand.data_type.is_null() => rules.cast(operand, &DataType::Int32),
                 operand => bail!(TypeMismatch, "The operator ~ does not apply to {}.", operand.type_name()),
             },
-            Form::Binary(left, operator, right) => self.binary(value(left)?, operator, value(right)?),
+            Form::Binary(left, operator, right) => {
+                self.binary(self.left_operand(left, scope)?, operator, value(right)?)
+            }
             Form::Chain("||", terms) => self.call_by_name("concat", values(terms)?),
             Form::Chain(word, terms) => {
                 let terms = terms.iter().map(|term| operand(term, word));
-                Ok(Typed::boolean(connect(connective(word), terms.collect::<Result<_>>()?)))
+                Ok(Typed::boolean(connect(connective(word), terms.collect::<Result<_>>()?)?))
             }
             Form::Not(negated) => Ok(Typed::boolean(!operand(negated, "NOT")?)),
             Form::IsNull { value: operand, is_negated } => {

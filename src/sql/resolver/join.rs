@@ -218,10 +218,10 @@ impl Resolver<'_> {
         condition: Option<Expr>,
     ) -> Result<LogicalPlan> {
         self.joins.add(1)?;
+        self.expressions.add(left.schema().fields().len() + right.schema().fields().len())?;
         let condition = condition
             .map(with_null_safe_keys)
             .or_else(|| (join_type != JoinType::Inner).then(|| logical_expr::lit(true)));
-        condition.iter().try_for_each(|condition| self.check_inlined_size(condition))?;
         let (left, right, on) = (Arc::new(left), Arc::new(right), logical_expr::JoinConstraint::On);
         let nulls = NullEquality::NullEqualsNothing;
         Ok(LogicalPlan::Join(logical_expr::Join::try_new(

@@ -28,7 +28,7 @@ mod window;
 mod with;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use chrono::Utc;
@@ -40,12 +40,17 @@ use self::sources::{Key, Namespace, Sources};
 use self::subquery::Site;
 use super::context::{Context, Query, Source};
 use super::functions::Session;
+use super::large;
 use super::limits::{self, Limit};
 use super::syntax::tree::Parsed;
 use super::typed::key::with_null_safe_keys;
-use super::typed::{Rules, Typed, weigh};
+use super::typed::{Rules, Typed};
 use crate::catalog::{TableDefinition, TableName};
 use crate::error::{Result, bail};
+use crate::stop;
+
+/// A statement with no more expressions than this has nothing large in it.
+const FEW_EXPRESSIONS: usize = 32;
 
 pub async fn plan_query(parsed: &Parsed, context: &Context<'_>) -> Result<Query> {
     let (mut sources, names) = (Sources::default(), Namespace::of(context));
@@ -74,7 +79,8 @@ async fn resolve(
 ) -> Result<Query> {
     let (query, missed) = {
         let resolver = Resolver::new(context, sources);
-        (work(&resolver).and_then(|relation| resolver.finish(relation)), resolver.missed.take())
+        let query = limits::counting_copies(|| resolver.finish(work(&resolver)?));
+        (query, resolver.missed.take())
     };
     let (Err(error), Some(missed)) = (&query, missed) else { return query };
     let tables = context.tables.names(&missed.database).await.unwrap_or_default();
@@ -95,8 +101,6 @@ struct Resolver<'a> {
     open_views: RefCell<Vec<TableName>>,
     missed: Cell<Option<TableName>>,
     random_calls: Cell<usize>,
-    /// How many terms each computed column has once the columns it reads are written out in it.
-    inlined_sizes: RefCell<HashMap<String, usize>>,
     depth: Meter,
     call_depth: Meter,
     subquery_depth: Meter,
@@ -117,7 +121,11 @@ impl Meter {
     }
 
     fn add(&self, count: usize) -> Result<()> {
-        self.used.set(self.used.get() + count);
+        const BETWEEN_CHECKS: usize = 16;
+        let before = self.used.replace(self.used.get() + count);
+        if before / BETWEEN_CHECKS != self.used.get() / BETWEEN_CHECKS {
+            stop::check()?;
+        }
         self.limit.check(self.used.get())
     }
 
@@ -141,7 +149,6 @@ impl<'a> Resolver<'a> {
             open_views: RefCell::default(),
             missed: Cell::default(),
             random_calls: Cell::default(),
-            inlined_sizes: RefCell::default(),
             depth: Meter::new(limits::DEPTH),
             call_depth: Meter::new(limits::CALL_DEPTH),
             subquery_depth: Meter::new(limits::SUBQUERY_DEPTH),
@@ -160,6 +167,9 @@ impl<'a> Resolver<'a> {
             let exprs = columns.into_iter().map(|column| column.value.expr.alias(self.unique_name(&column.name)));
             plan = projection(plan, exprs.collect())?;
         }
+        if self.expressions.used.get() > FEW_EXPRESSIONS {
+            plan = large::tame(plan, correlation::is_correlated)?;
+        }
         let values = values
             .into_iter()
             .zip(plan.schema().columns())
@@ -174,6 +184,7 @@ impl<'a> Resolver<'a> {
 
     /// Computes `columns` over `input`. Those that are already columns of it keep their names.
     fn project(&self, input: LogicalPlan, mut columns: Vec<Column>) -> Result<Relation> {
+        limits::COLUMNS.check(columns.len())?;
         self.expressions.add(columns.len())?;
         let input = self.attach(input, columns.iter_mut().map(|column| &mut column.value.expr), Site::Other)?;
         let (mut exprs, mut kept) = (Vec::new(), HashSet::new());
@@ -182,8 +193,7 @@ impl<'a> Resolver<'a> {
                 exprs.extend(kept.insert(column.clone()).then(|| value.expr.clone()));
                 continue;
             }
-            let (name, size) = (self.unique_name(name), self.inlined_size(&value.expr));
-            self.inlined_sizes.borrow_mut().insert(name.clone(), size);
+            let name = self.unique_name(name);
             let column = Typed::new(reference(&name), value.data_type.clone()).with_detail(value.detail).computed();
             exprs.push(std::mem::replace(value, column).expr.unalias().alias(name));
         }
@@ -212,19 +222,8 @@ impl<'a> Resolver<'a> {
         Ok(extended.plan)
     }
 
-    fn inlined_size(&self, expr: &Expr) -> usize {
-        let sizes = self.inlined_sizes.borrow();
-        weigh(expr, |node| node.try_as_col().and_then(|column| sizes.get(&column.name)).copied().unwrap_or(1))
-    }
-
-    /// The optimiser moves a condition down by writing out the columns that it reads.
-    fn check_inlined_size(&self, condition: &Expr) -> Result<()> {
-        limits::REPEATED_TERMS.check(self.inlined_size(condition) - weigh(condition, |_| 1))
-    }
-
     fn filter(&self, input: LogicalPlan, mut condition: Expr) -> Result<LogicalPlan> {
         let input = self.attach(input, [&mut condition], Site::Filter)?;
-        self.check_inlined_size(&condition)?;
         Ok(LogicalPlan::Filter(Filter::try_new(with_null_safe_keys(condition), Arc::new(input))?))
     }
 }

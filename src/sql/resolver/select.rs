@@ -12,6 +12,7 @@ use super::set_operation::distinct;
 use super::subquery::is_correlated_scalar;
 use super::{Resolver, one_row, reference, refuse};
 use crate::error::{ErrorKind, Result, bail};
+use crate::sql::limits;
 use crate::sql::syntax::tree::{self, Form, Item, Literal, Select, SortKey};
 use crate::sql::typed::coercion::require_ordered;
 use crate::sql::typed::key::for_sorting;
@@ -148,6 +149,7 @@ impl Resolver<'_> {
             let named = columns.iter().filter(|_| !names.is_empty());
             aliases.extend(named.map(|column| Column::new(&column.name, column.value.clone().computed())));
             outputs.extend(columns);
+            limits::COLUMNS.check(outputs.len())?;
         }
         refuse([(outputs.is_empty() && !select.items.is_empty(), "A query without columns")])?;
         Ok(outputs)

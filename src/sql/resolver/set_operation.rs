@@ -101,13 +101,8 @@ impl Resolver<'_> {
     /// A plan with exactly the `wanted` columns, filled by position.
     pub(super) fn conform(&self, relation: Relation, wanted: &[Column]) -> Result<LogicalPlan> {
         let exprs = relation.columns.into_iter().zip(wanted).map(|(column, wanted)| {
-            let (name, value) =
-                (wanted.value.expr.to_string(), self.rules.get().cast(column.value, &wanted.value.data_type)?);
-            let size = self.inlined_size(&value.expr);
-            let mut sizes = self.inlined_sizes.borrow_mut();
-            let largest = sizes.entry(name.clone()).or_default();
-            *largest = size.max(*largest);
-            Ok(value.expr.alias(name))
+            let value = self.rules.get().cast(column.value, &wanted.value.data_type)?;
+            Ok(value.expr.alias(wanted.value.expr.to_string()))
         });
         projection(relation.plan, exprs.collect::<Result<_>>()?)
     }

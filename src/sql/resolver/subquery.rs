@@ -143,7 +143,7 @@ impl Resolver<'_> {
         // A subquery must not be repeated as a guard of later terms.
         let (joined, plain) =
             terms.collect::<Result<Vec<_>>>()?.into_iter().partition::<Vec<_>, _>(|it| contains(it, is_pending));
-        let plain = (!plain.is_empty()).then(|| connect(Operator::And, plain));
+        let plain = (!plain.is_empty()).then(|| connect(Operator::And, plain)).transpose()?;
         Ok(balance(Operator::And, plain.into_iter().chain(joined).collect()))
     }
 

@@ -190,13 +190,20 @@ fn statements_that_would_exhaust_the_stack_or_the_planner_are_refused() {
         format!("SELECT {}", nested(20, "(SELECT ", "1", ")")),
         format!("SELECT 1{}", " + 1".repeat(100_000)),
         format!("SELECT 1{}", "::int".repeat(100_000)),
-        format!("SELECT true{}", " OR true".repeat(100_000)),
+        format!("SELECT true{}", " OR true".repeat(300_000)),
+        format!("SELECT {}", nested(500, "(", "1", &format!("{})", " + 1".repeat(1_000)))),
+        format!("SELECT {}", repeated(30_000, ", ", |_| "1".into())),
+        format!(
+            "SELECT price a, {}, {} FROM orders",
+            "a".to_owned() + &" + a".repeat(5_000) + " b",
+            repeated(5_000, ", ", |_| "b".into())
+        ),
+        with_chain(6_000, |at| format!("SELECT x FROM t{at}")),
         repeated(100_000, " UNION ", |_| "SELECT 1, 2".into()),
         format!("SELECT {} FROM orders", nested(100, "CASE ", "price", " WHEN 1 THEN 2 WHEN 2 THEN 1 END")),
         format!("SELECT 1 FROM {}", repeated(1_000, ", ", |at| format!("orders o{at}"))),
         format!("SELECT 1 FROM orders GROUP BY CUBE ({})", repeated(40, ", ", |at| format!("price + {at}"))),
         with_chain(60, |at| format!("SELECT * FROM t{at} UNION ALL SELECT * FROM t{at}")),
-        with_chain(60, |at| format!("SELECT x + x AS x FROM t{at}")),
         with_chain(60, |at| format!("SELECT struct(x, x AS y) AS x FROM t{at}")),
     ];
     for query in queries {

@@ -82,6 +82,7 @@ impl Resolver<'_> {
             _ => None,
         };
         while let Some(first) = calls.first().map(|(call, _)| layout(call)) {
+            self.expressions.add(plan.schema().fields().len())?;
             let alike = calls.extract_if(.., |(call, _)| layout(call) == first).map(|(call, name)| call.alias(name));
             plan = LogicalPlan::Window(logical_expr::Window::try_new(alike.collect(), Arc::new(plan))?);
         }

@@ -13,6 +13,8 @@ pub struct Cursor<'a> {
     closers: Vec<u32>,
     next: usize,
     depth: usize,
+    /// The level of the deepest node that the innermost [`Self::nested`] has read.
+    deepest: usize,
     /// The names read so far that stand for a table.
     pub(super) sources: Vec<Vec<Name>>,
     /// That of the last CHAR or VARCHAR that was read.
@@ -32,7 +34,7 @@ impl<'a> Cursor<'a> {
             }
             limits::DEPTH.check(open.len())?;
         }
-        Ok(Self { text, lexemes, closers, next: 0, depth: 0, sources: Vec::new(), length: None })
+        Ok(Self { text, lexemes, closers, next: 0, depth: 0, deepest: 0, sources: Vec::new(), length: None })
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&Token<'a>> {
@@ -206,16 +208,17 @@ impl<'a> Cursor<'a> {
 
     /// Counts a level of the tree for as long as `read` runs.
     pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let depth = self.depth;
-        self.deepen()?;
-        read(self).inspect(|_| self.depth = depth)
-    }
-
-    /// Counts a level that a loop adds, until the enclosing [`Self::nested`] ends.
-    pub(super) fn deepen(&mut self) -> Result<()> {
         self.depth += 1;
         // One level of the text takes the parser through a few of these, and the resolver counts exactly.
-        limits::DEPTH.check(self.depth / 4)
+        limits::DEPTH.check(self.depth / 4)?;
+        let before = std::mem::replace(&mut self.deepest, self.depth);
+        read(self).inspect(|_| (self.depth, self.deepest) = (self.depth - 1, self.deepest.max(before)))
+    }
+
+    /// Counts a node that a loop puts over all that the innermost [`Self::nested`] has read.
+    pub(super) fn deepen(&mut self) -> Result<()> {
+        self.deepest += 1;
+        limits::OPERATORS.check(self.deepest)
     }
 
     /// The rest of the statement, as it was written.

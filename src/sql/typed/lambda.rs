@@ -20,7 +20,7 @@ impl Lambda {
     fn close(self, arguments: &mut Vec<Expr>) -> Result<Body> {
         let (count, mut inputs) = (self.parameters.len(), expressions(self.parameters));
         let by_position = |node: Expr| {
-            if !matches!(node, Expr::Column(_) | Expr::OuterReferenceColumn(..)) {
+            if !is_input(&node) {
                 return Ok(Transformed::no(node));
             }
             let position = inputs.iter().position(|input| *input == node).unwrap_or(inputs.len());
@@ -32,6 +32,11 @@ impl Lambda {
         arguments.extend(inputs.drain(count..));
         Ok(body)
     }
+}
+
+/// Whether its value comes from the plan around the call.
+pub fn is_input(node: &Expr) -> bool {
+    matches!(node, Expr::Column(_) | Expr::OuterReferenceColumn(..) | Expr::ScalarSubquery(_))
 }
 
 pub fn call(

@@ -15,14 +15,17 @@ use super::choice::{lazy_boolean_case, rejects_values};
 use super::coercion::{any_pair, as_decimal, is_decimal, is_interval, mixes_text, require_ordered};
 use super::key::is_same;
 use super::length::aligned;
-use super::{Rules, Typed, contains, expressions, weigh};
+use super::{Rules, Typed, contains, expressions, lists, weigh};
 use crate::error::{Result, bail};
 use crate::sql::kernels::pattern;
 use crate::sql::kernels::text::{characters, like};
+use crate::sql::limits;
 use crate::values::types::{STRING, array_of, struct_of};
 
 /// How many earlier terms of an AND or an OR are searched for those that protect a later one.
-const PROTECTING_TERMS: usize = 16;
+pub(super) const PROTECTING_TERMS: usize = 16;
+/// A larger term is not repeated to protect another.
+const LARGEST_GUARD: usize = 1_000;
 
 impl Rules {
     pub(super) fn comparison_type(self, left: &Typed, right: &Typed) -> Result<DataType> {
@@ -209,8 +212,8 @@ fn with_backslash_escapes(pattern: &str, escape: &str, out: &mut String) -> Resu
 ///
 /// Spark stops at the first term that decides a row, and queries rely on it: `y <> 0 AND x / y > 1`.
 /// DataFusion does not, so a term that may fail repeats the earlier terms on its own tables as a guard.
-pub fn connect(operator: Operator, mut terms: Vec<Expr>) -> Expr {
-    let decided = lit(operator == Operator::Or);
+pub fn connect(operator: Operator, terms: Vec<Expr>) -> Result<Expr> {
+    let (mut terms, decided) = (lists::gather(operator, terms), lit(operator == Operator::Or));
     for index in (1..terms.len()).rev() {
         let Some(tables) = Some(&terms[index]).filter(|term| rejects_values(term)).and_then(tables_of) else {
             continue;
@@ -221,9 +224,12 @@ pub fn connect(operator: Operator, mut terms: Vec<Expr>) -> Expr {
             continue;
         }
         let earlier = terms[index.saturating_sub(PROTECTING_TERMS)..index].iter();
-        let guards = earlier.filter(|term| tables_of(term).is_some_and(|used| used.is_subset(&tables)));
+        let guards = earlier
+            .filter(|term| weigh(term, |_| 1) <= LARGEST_GUARD)
+            .filter(|term| tables_of(term).is_some_and(|used| used.is_subset(&tables)));
         let conditions: Vec<_> =
             guards.map(|guard| binary_expr(guard.clone(), Operator::IsNotDistinctFrom, decided.clone())).collect();
+        limits::count_copy(conditions.iter().map(|condition| weigh(condition, |_| 1)).sum())?;
         if !conditions.is_empty() {
             let results =
                 conditions.iter().map(|_| decided.clone()).chain([std::mem::take(&mut terms[index])]).collect();
@@ -231,7 +237,7 @@ pub fn connect(operator: Operator, mut terms: Vec<Expr>) -> Expr {
         }
     }
     keep_lists_apart(operator, &mut terms);
-    balance(operator, terms)
+    Ok(balance(operator, terms))
 }
 
 /// The optimiser makes a constant of `x IN (1) AND x IN (2)`, and of its negation, though `x` may be NULL.
@@ -261,7 +267,7 @@ fn listed_value(test: &Expr) -> Option<&Expr> {
     }
 }
 
-fn is_join_key(equality: &BinaryExpr) -> bool {
+pub fn is_join_key(equality: &BinaryExpr) -> bool {
     equality.left.any_column_refs() && equality.right.any_column_refs()
 }
 
@@ -271,8 +277,7 @@ fn tables_of(term: &Expr) -> Option<HashSet<Option<TableReference>>> {
         matches!(node, Expr::ScalarSubquery(_) | Expr::InSubquery(_) | Expr::Exists(_) | Expr::OuterReferenceColumn(..))
             || node.is_volatile_node()
     };
-    let is_small = weigh(term, |_| 1) <= 1000;
-    (is_small && !contains(term, is_fixed)).then(|| term.column_refs().iter().map(|c| c.relation.clone()).collect())
+    (!contains(term, is_fixed)).then(|| term.column_refs().iter().map(|c| c.relation.clone()).collect())
 }
 
 /// A tree of logarithmic depth over at least one term.

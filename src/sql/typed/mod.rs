@@ -11,6 +11,7 @@ pub mod interval;
 pub mod key;
 pub mod lambda;
 pub mod length;
+pub mod lists;
 pub mod literal;
 pub mod logic;
 pub mod nested;
@@ -178,7 +179,9 @@ impl Typed {
                 "A random value is not supported where it would be drawn twice. Select it in a subquery."
             );
         }
-        limits::REPEATED_TERMS.check(weigh(&self.expr, |_| 1))?;
+        let terms = weigh(&self.expr, |_| 1);
+        limits::REPEATED_TERMS.check(terms)?;
+        limits::count_copy(terms)?;
         Ok(self.clone())
     }
 }
