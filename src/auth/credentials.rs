@@ -4,6 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 
 use crate::error::{ErrorKind, Result};
 
+#[derive(Clone)]
 pub enum Credentials {
     None,
     /// A token may stand in for the password, for clients that have no other place for one.

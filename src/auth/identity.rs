@@ -12,12 +12,14 @@ pub struct Identity {
     pub groups: BTreeSet<String>,
     /// Sees everybody's work, and has every right.
     pub is_admin: bool,
+    /// Somebody else acts as this user, and does not get the user's grants to act as others.
+    pub is_proxied: bool,
 }
 
 impl Identity {
     /// A user of a server with no logins. Anybody can claim any name there, so holding a right back would be for show.
     pub fn unchecked(name: impl Into<String>) -> Self {
-        Self { name: name.into(), groups: BTreeSet::new(), is_admin: true }
+        Self { name: name.into(), groups: BTreeSet::new(), is_admin: true, is_proxied: false }
     }
 
     /// Whether this user may see and stop the work of `owner`.

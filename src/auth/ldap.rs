@@ -1,10 +1,12 @@
 //! Logins against an LDAP directory: a bind as the user, and a search for their groups.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
+use dashmap::DashSet;
 use ldap3::{Ldap, LdapConnAsync, LdapConnSettings, LdapError, Scope, SearchEntry, dn_escape, ldap_escape};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
@@ -17,7 +19,7 @@ use crate::settings::SecuritySettings;
 const KEYS: &str = "hive.server2.authentication.ldap";
 const CONNECTIONS_AT_ONCE: usize = 16;
 const PATIENCE_TO_CONNECT: Duration = Duration::from_secs(3);
-const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(5);
 
 const NO_SUCH_OBJECT: u32 = 32;
 const INVALID_DN: u32 = 34;
@@ -30,7 +32,10 @@ pub(super) struct Directory {
     options: LdapConnSettings,
     /// Empty if users are searched for.
     user_patterns: Vec<String>,
-    connections: Semaphore,
+    /// The names that have logged in, in lower case.
+    known: DashSet<String>,
+    for_known: Arc<Semaphore>,
+    for_others: Arc<Semaphore>,
 }
 
 /// Where a user may be.
@@ -67,13 +72,20 @@ impl Directory {
         if settings.ldap_account.is_empty() != settings.ldap_account_password.is_empty() {
             bail!(InvalidSetting, "{KEYS}.binddn and {KEYS}.bindpw go together.");
         }
-        let connections = Semaphore::new(CONNECTIONS_AT_ONCE);
-        Ok(Self { settings: settings.clone(), urls, options, user_patterns, connections })
+        let [for_known, for_others] = [(); 2].map(|()| Arc::new(Semaphore::new(CONNECTIONS_AT_ONCE)));
+        Ok(Self {
+            settings: settings.clone(),
+            urls,
+            options,
+            user_patterns,
+            known: DashSet::new(),
+            for_known,
+            for_others,
+        })
     }
 
     pub async fn verify(&self, user: &str, password: &str) -> Result<Account> {
-        let (mut ldap, _connection) = in_time(self.connect()).await?;
-        let account = in_time(self.bind_as(&mut ldap, user, password)).await?;
+        let account = self.ask(user, Some(password)).await?;
         let SecuritySettings { ldap_allowed_users: users, ldap_allowed_groups: groups, .. } = &self.settings;
         let is_listed = |list: &[String], name: &str| list.iter().any(|it| it.eq_ignore_ascii_case(name));
         if !users.is_empty() && !is_listed(users, &account.name) {
@@ -82,40 +94,65 @@ impl Directory {
         if !groups.is_empty() && !account.groups.iter().any(|group| is_listed(groups, group)) {
             bail!(Unauthenticated, "The user is in no group of {KEYS}.groupFilter.");
         }
+        self.known.insert(account.name.to_lowercase());
         Ok(account)
     }
 
-    /// For a proxy user, whose password is not at hand: the groups that the search account, or anybody, can see.
-    pub async fn groups_of(&self, user: &str) -> Result<BTreeSet<String>> {
-        let (mut ldap, _connection) = in_time(self.connect()).await?;
-        in_time(async {
-            self.bind_as_searcher(&mut ldap).await?;
-            for candidate in self.candidates(&mut ldap, user).await? {
-                if let Some(entry) = read(&mut ldap, &candidate).await? {
-                    return self.groups(&mut ldap, &entry.dn, user).await;
-                }
-            }
-            Ok(BTreeSet::new())
-        })
-        .await
+    /// For a proxy user, whose password is not at hand: what the search account, or anybody, can see.
+    pub async fn look_up(&self, user: &str) -> Result<Account> {
+        let _place = self.for_known.acquire().await;
+        self.ask(user, None).await
     }
 
-    /// Dropping the second value closes the connection.
-    async fn connect(&self) -> Result<(Ldap, impl Send)> {
-        let (permit, mut faults) = (self.connections.acquire().await, Vec::new());
+    /// A connection to the directory, for [`Self::verify`]. Those who have logged in before have their own, so that a
+    /// flood of made-up names does not hold them up.
+    pub async fn place_for(&self, user: &str) -> OwnedSemaphorePermit {
+        let places = if self.known.contains(&user.to_lowercase()) { &self.for_known } else { &self.for_others };
+        Arc::clone(places).acquire_owned().await.expect("it is never closed")
+    }
+
+    /// Asks each server in turn, until one answers.
+    async fn ask(&self, user: &str, password: Option<&str>) -> Result<Account> {
+        let mut faults = Vec::new();
         for url in &self.urls {
-            match LdapConnAsync::from_url_with_settings(self.options.clone(), url).await {
-                Ok((connection, ldap)) => {
-                    return Ok((ldap, (permit, AbortOnDropHandle::new(tokio::spawn(connection.drive())))));
-                }
-                Err(cause) => faults.push(format!("{url}: {cause}")),
+            match timeout(PATIENCE, self.ask_at(url, user, password)).await {
+                Ok(Err(error)) if error.kind() == ErrorKind::Io => faults.push(format!("{url}: {}", error.message())),
+                Ok(answer) => return answer,
+                Err(_) => faults.push(format!("{url}: no answer in {PATIENCE:?}")),
             }
         }
         Err(Error::io("reach the directory", faults.join("; ")))
     }
 
+    async fn ask_at(&self, url: &Url, user: &str, password: Option<&str>) -> Result<Account> {
+        let (connection, mut ldap) =
+            LdapConnAsync::from_url_with_settings(self.options.clone(), url).await.map_err(failed)?;
+        let _connection = AbortOnDropHandle::new(tokio::spawn(connection.drive()));
+        self.bind_as_searcher(&mut ldap).await?;
+        if let Some(password) = password {
+            return self.bind_as(&mut ldap, user, password).await;
+        }
+        for candidate in self.candidates(&mut ldap, user).await? {
+            if let Some(entry) = read(&mut ldap, &candidate).await? {
+                return self.account(&mut ldap, user, &candidate, Some(entry)).await;
+            }
+        }
+        Ok(Account::named(user))
+    }
+
+    async fn account(
+        &self,
+        ldap: &mut Ldap,
+        user: &str,
+        at: &Candidate<'_>,
+        entry: Option<SearchEntry>,
+    ) -> Result<Account> {
+        let name = spelling(user, entry.iter().flat_map(|entry| entry.attrs.values().flatten()).collect())?;
+        let groups = self.groups(ldap, entry.as_ref().map_or(&at.dn, |entry| &entry.dn), &name).await?;
+        Ok(Account { name, groups })
+    }
+
     async fn bind_as(&self, ldap: &mut Ldap, user: &str, password: &str) -> Result<Account> {
-        self.bind_as_searcher(ldap).await?;
         for candidate in self.candidates(ldap, user).await? {
             let answer = ldap.simple_bind(&candidate.dn, password).await.map_err(failed)?;
             if matches!(answer.rc, NO_SUCH_OBJECT | INVALID_DN | INVALID_CREDENTIALS) {
@@ -124,9 +161,7 @@ impl Directory {
             answer.success().map_err(failed)?;
             self.bind_as_searcher(ldap).await?;
             let entry = read(ldap, &candidate).await?;
-            let name = spelling(user, entry.iter().flat_map(|entry| entry.attrs.values().flatten()).collect())?;
-            let groups = self.groups(ldap, entry.as_ref().map_or(&candidate.dn, |entry| &entry.dn), &name).await?;
-            return Ok(Account { name, groups });
+            return self.account(ldap, user, &candidate, entry).await;
         }
         bail!(Unauthenticated, "The directory has no such user, or the password is wrong.")
     }
@@ -190,10 +225,6 @@ async fn search(ldap: &mut Ldap, base: &str, scope: Scope, filter: &str, attribu
         return Ok(Vec::new());
     }
     Ok(answer.success().map_err(failed)?.0.into_iter().filter(|it| !it.is_ref()).map(SearchEntry::construct).collect())
-}
-
-async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    timeout(PATIENCE, work).await.map_err(|_| Error::io("ask the directory", format!("no answer in {PATIENCE:?}")))?
 }
 
 fn failed(cause: LdapError) -> Error {

@@ -45,6 +45,12 @@ struct Account {
     groups: BTreeSet<String>,
 }
 
+impl Account {
+    fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), groups: BTreeSet::new() }
+    }
+}
+
 /// The default has no logins.
 #[derive(Default)]
 pub struct Authenticator {
@@ -104,7 +110,9 @@ impl Authenticator {
     /// Whether `caller` may run statements as `user`, and use that user's handles. Being an administrator is not enough.
     pub fn may_act_as(&self, caller: &Identity, user: &str) -> bool {
         let is_granted = |users: &BTreeSet<String>| users.contains(user) || users.contains("*");
-        !self.is_on() || caller.name == user || self.settings.proxies.0.get(&caller.name).is_some_and(is_granted)
+        !self.is_on()
+            || caller.name == user
+            || (!caller.is_proxied && self.settings.proxies.0.get(&caller.name).is_some_and(is_granted))
     }
 
     /// The identity of a proxy user, which has none of the caller's rights. An empty name is the caller's.
@@ -124,22 +132,22 @@ impl Authenticator {
         let account = match self.recent.get(&key) {
             Some(account) => account,
             None => {
-                let groups = match &self.directory {
-                    Some(directory) if self.stored_hash(user)?.is_none() => directory.groups_of(user).await?,
-                    _ => BTreeSet::new(),
+                let account = match &self.directory {
+                    Some(directory) if self.stored_hash(user)?.is_none() => directory.look_up(user).await?,
+                    _ => Account::named(user),
                 };
                 info!("{:?} acts as {user:?}", caller.name);
-                self.recent.keep(key, Account { name: user.to_owned(), groups }, self.settings.remember_for)
+                self.recent.keep(key, account, self.settings.remember_for)
             }
         };
-        Ok(self.identity(account))
+        Ok(Identity { is_proxied: true, ..self.identity(account) })
     }
 
     fn identity(&self, Account { name, mut groups }: Account) -> Identity {
         let SecuritySettings { admin_users, admin_groups, groups: listed, .. } = &self.settings;
         groups.extend(listed.0.iter().filter(|(_, members)| members.contains(&name)).map(|(group, _)| group.clone()));
         let is_admin = admin_users.contains(&name) || admin_groups.iter().any(|group| groups.contains(group));
-        Identity { name, groups, is_admin }
+        Identity { name, groups, is_admin, is_proxied: false }
     }
 
     /// `user` is the name that came beside the token, if any did.
@@ -147,7 +155,8 @@ impl Authenticator {
         let check = || {
             let Some(tokens) = &self.tokens else { bail!(Unauthenticated, "This server takes no tokens.") };
             let account = tokens.verify(token)?;
-            if !user.is_empty() && user != account.name {
+            // JDBC sends `anonymous` for no name.
+            if !["", "anonymous", &account.name].contains(&user) {
                 bail!(Unauthenticated, "The token is another user's.");
             }
             check_name(&account.name).map(|()| account)
@@ -172,10 +181,14 @@ impl Authenticator {
         if let Some(account) = self.recent.get(&key).filter(|_| stored.is_ok()) {
             return Ok(account);
         }
+        let place = match (&self.directory, &stored) {
+            (Some(directory), Ok(None)) => Some(directory.place_for(&user).await),
+            _ => None,
+        };
         // A task of its own, so that hanging up neither frees the turn nor keeps the failure out of the log.
         let this = Arc::clone(self);
         let check = tokio::spawn(async move {
-            let _turn = turn;
+            let _held = (turn, place);
             match async { this.check_password(&user, password, stored?).await }.await {
                 Ok(account) => Ok(this.recent.keep(key, account, this.settings.remember_for)),
                 Err(error) => {
@@ -198,7 +211,7 @@ impl Authenticator {
         }
         match (&self.password_file, &self.directory) {
             (Some(file), directory) if stored.is_some() || directory.is_none() => {
-                file.verify(password, stored).await.map(|()| Account { name: user.to_owned(), groups: BTreeSet::new() })
+                file.verify(password, stored).await.map(|()| Account::named(user))
             }
             (_, Some(directory)) => {
                 let account = directory.verify(user, &password).await?;

@@ -124,7 +124,7 @@ impl Catalog {
         }
         if !definition.is_view() {
             let folder = self.locate(&mut definition)?;
-            self.guard.check_new_location(&self.paths.real(&folder)?).await?;
+            self.guard.check_new_location(&definition.name.database, &self.paths.real(&folder)?).await?;
             let mut reader = Reader::for_definition(&definition, &self.footers)?;
             let is_new = !folder.exists() && !definition.columns.is_empty() && self.paths.writable(&folder).is_ok();
             let listing =
@@ -136,7 +136,7 @@ impl Catalog {
         let Some(old) = self.make_way(&definition, if_exists).await? else { return Ok(()) };
         if !definition.is_view() {
             let real = self.paths.real(Path::new(&definition.location))?;
-            self.check_external_folder(&turn, &real).await?;
+            self.check_external_folder(&turn, &definition.name.database, &real).await?;
             if !real.exists() {
                 disk::sync(&disk::create_folder(&self.paths.writable(&real)?)?)?;
             }

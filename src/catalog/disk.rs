@@ -8,6 +8,9 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, bail};
 
+/// How the name of a write's own folder starts.
+pub const STAGING: &str = "_tailgate-";
+
 /// A file system commits its journal once for all the syncs that wait together.
 const SYNCS_AT_ONCE: usize = 16;
 
@@ -17,7 +20,7 @@ pub fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Error {
 
 /// Where a write keeps its files until they are whole. Every engine skips a name that starts with `_`.
 pub fn staging_folder(table_folder: &Path, write: &str) -> PathBuf {
-    table_folder.join(format!("_tailgate-{write}"))
+    table_folder.join(format!("{STAGING}{write}"))
 }
 
 /// Puts files, or the entries of folders, on disk.

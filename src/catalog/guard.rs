@@ -22,6 +22,8 @@ use crate::store::Store;
 pub struct Guard {
     pub paths: Arc<Paths>,
     store: Store,
+    /// Whether any right is given. If not, it does not matter whose a file is.
+    has_owners: bool,
     /// `None` has every right.
     user: Option<Arc<(Identity, Arc<Rights>)>>,
 }
@@ -31,12 +33,13 @@ struct Claims(Vec<(PathBuf, String)>);
 
 impl Guard {
     pub fn open(paths: Arc<Paths>, store: Store) -> Self {
-        Self { paths, store, user: None }
+        Self { paths, store, has_owners: false, user: None }
     }
 
     pub fn for_user(&self, identity: &Identity, rights: &Arc<Rights>) -> Self {
-        let is_limited = rights.are_given() && !identity.is_admin;
-        Self { user: is_limited.then(|| Arc::new((identity.clone(), Arc::clone(rights)))), ..self.clone() }
+        let has_owners = rights.are_given();
+        let user = (has_owners && !identity.is_admin).then(|| Arc::new((identity.clone(), Arc::clone(rights))));
+        Self { has_owners, user, ..self.clone() }
     }
 
     pub fn allows(&self, right: Right, database: &str) -> bool {
@@ -76,35 +79,42 @@ impl Guard {
         self.check_owners(right, real, claims.inside(real).chain(claims.holding(real)))
     }
 
-    /// Where it can be written, a new table takes the folder for its database. That needs more than the right to read.
-    pub async fn check_new_location(&self, real: &Path) -> Result<()> {
+    /// Where it can be written, a new table takes the folder for its database, and can then delete what is in it.
+    pub async fn check_new_location(&self, database: &str, real: &Path) -> Result<()> {
         let paths = [real.to_owned()];
-        if self.user.is_none() || self.paths.writable(real).is_err() {
+        if !self.has_owners || self.paths.writable(real).is_err() {
             return self.check_paths(&paths).await;
         }
         let Some(claims) = self.claims(&paths).await? else { return Ok(()) };
-        self.check_owners(Right::Write, real, claims.inside(real).chain(claims.holding(real)))?;
+        // Not even for an administrator, or replacing one of the two tables would hand its rows to the other.
+        if claims.inside(real).chain(claims.holding(real)).any(|owner| owner != database) {
+            bail!(NotAllowed, "Permission denied: {} overlaps a table of another database.", real.display());
+        }
+        let is_root = real.parent().is_none_or(|parent| self.paths.writable(parent).is_err());
         match claims.holding(real) {
             Some(_) => Ok(()),
             None if real.starts_with(self.paths.warehouse()) => {
                 self.check_owners(Right::Write, real, [self.folder_owner(real).as_str()])
             }
-            None if disk::is_empty(real) => Ok(()),
-            None => self.check_owners(Right::Read, real, [DEFAULT_DATABASE]),
+            None if disk::is_empty(real) && !is_root => Ok(()),
+            None => self.check_owners(Right::Write, real, [DEFAULT_DATABASE]),
         }
     }
 
     fn check_owners<'a>(&self, right: Right, real: &Path, owners: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        if !owners.into_iter().all(|database| self.allows(right, database)) {
+        // A write's files are nobody's until it commits.
+        let is_staged =
+            self.user.is_some() && real.iter().any(|it| it.as_encoded_bytes().starts_with(disk::STAGING.as_bytes()));
+        if is_staged || !owners.into_iter().all(|database| self.allows(right, database)) {
             let (user, right, path) = (self.name(), right.name(), real.display());
             bail!(NotAllowed, "Permission denied: {path} has files of a database that {user} may not {right}.");
         }
         Ok(())
     }
 
-    /// Those that may matter to `paths`. `None` if the user has every right.
+    /// Those that may matter to `paths`. `None` if no right is given.
     async fn claims(&self, paths: &[PathBuf]) -> Result<Option<Claims>> {
-        if self.user.is_none() {
+        if !self.has_owners {
             return Ok(None);
         }
         let (warehouse, mut claims) = (self.paths.warehouse(), Vec::new());

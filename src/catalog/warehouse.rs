@@ -49,8 +49,8 @@ impl Catalog {
     }
 
     /// DROP deletes a managed table's folder, so no other table may keep files in it.
-    pub(super) async fn check_external_folder(&self, turn: &Turn<'_>, real: &Path) -> Result<()> {
-        self.guard.check_new_location(real).await?;
+    pub(super) async fn check_external_folder(&self, turn: &Turn<'_>, database: &str, real: &Path) -> Result<()> {
+        self.guard.check_new_location(database, real).await?;
         let (warehouse, stored) = (self.paths.warehouse(), self.ledger.stored(real));
         let is_database = real.parent() == Some(warehouse) && real.extension().is_some_and(|it| it == "db");
         if warehouse.starts_with(real) || is_database {

@@ -1,5 +1,6 @@
 //! A statement's wait for its turn to run, and what its log says meanwhile.
 
+use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use tokio::time::timeout;
@@ -8,6 +9,7 @@ use tracing::info;
 use super::queue::Ticket;
 use super::{Gateway, Operation, State};
 use crate::error::{Result, bail};
+use crate::history::Phase;
 use crate::progress::phrases;
 
 /// A waiting statement looks at its place after a tenth of the time that it has waited, within these bounds.
@@ -26,6 +28,19 @@ impl Gateway {
             );
         };
         Ok(ticket)
+    }
+
+    /// For a query that gave up its slot while nobody fetched its rows.
+    pub(super) async fn resume(&self, operation: &Operation) -> Ticket {
+        let mut slot = pin!(self.running.enter(operation.session().user(), operation.ended()));
+        if let Ok(slot) = timeout(SHORTEST_LOOK, &mut slot).await {
+            return slot;
+        }
+        info!("Its reader is back, and it waits in the queue for the slot that it gave up");
+        operation.statement().enter(Phase::Queued);
+        let slot = slot.await;
+        operation.statement().enter(Phase::Streaming);
+        slot
     }
 
     pub(super) async fn wait_for_turn(&self, operation: &Operation, ticket: &mut Ticket) {

@@ -28,6 +28,9 @@ use crate::sql::{self, Statement};
 use crate::stop;
 use crate::values::types::Length;
 
+/// How long a query with a full buffer keeps its slot, so that one whose rows are being fetched does not queue again.
+const PATIENCE_WITH_A_READER: Duration = Duration::from_millis(500);
+
 /// How long the call that submits a statement lasts. A failure until then is that call's error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wait {
@@ -251,9 +254,11 @@ impl Gateway {
                     operation.advance(State::Streaming { since: SystemTime::now() });
                 }
                 // A reader who has gone for lunch must not hold up other statements.
-                drop(slot);
-                results.wait_for_room().await;
-                slot = self.running.enter(operation.session().user(), operation.ended()).await;
+                if tokio::time::timeout(PATIENCE_WITH_A_READER, results.wait_for_room()).await.is_err() {
+                    drop(slot);
+                    results.wait_for_room().await;
+                    slot = self.resume(operation).await;
+                }
             }
             results.push(batch)?;
         }

@@ -59,6 +59,8 @@ use crate::ids::{OperationId, SessionId};
 use crate::oplog::LogFolder;
 use crate::settings::{Bytes, Settings};
 
+const PROXY_KEYS: [&str; 2] = ["hive.server2.proxy.user", "kyuubi.session.proxy.user"];
+
 /// What a gateway is built from.
 pub struct Parts {
     pub settings: Settings,
@@ -128,8 +130,10 @@ impl Gateway {
     pub async fn open_session(&self, login: Login) -> Result<Handle<SessionId>> {
         self.refuse_if_draining()?;
         let Login { identity, client, mut configuration } = login;
-        let [catalog, database, proxied] =
-            ["use:catalog", "use:database", "hive.server2.proxy.user"].map(|key| configuration.remove(key));
+        let [catalog, database] = ["use:catalog", "use:database"].map(|key| configuration.remove(key));
+        // With any prefix, since one that was passed over would leave the session with the caller's own rights.
+        let is_proxy_key = |key: &str| PROXY_KEYS.contains(&key.rsplit(':').next().unwrap_or(key));
+        let proxied = configuration.extract_if(.., |key, _| is_proxy_key(key)).map(|(_, user)| user).max();
         let identity = self.authenticator().act_as(identity, proxied.as_deref().unwrap_or_default()).await?;
         auth::check_name(&identity.name)?;
         let mut settings = self.settings().session.clone();

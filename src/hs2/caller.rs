@@ -13,8 +13,8 @@ pub(super) struct Caller {
     pub gateway: Arc<Gateway>,
     pub visit: Arc<Visit>,
     identity: Option<Identity>,
-    /// If not, as with NOSASL, each `OpenSession` says who it is.
-    is_named_by_transport: bool,
+    /// What the transport carried. Without any, as with NOSASL, each `OpenSession` says who it is.
+    credentials: Option<Credentials>,
     /// HTTP's `doAs`.
     proxy_user: Option<String>,
     /// The sessions to close when the connection drops. `None` if they outlive it.
@@ -33,32 +33,33 @@ impl Drop for Caller {
 impl Caller {
     pub fn on_socket(gateway: Arc<Gateway>, visit: Arc<Visit>) -> Self {
         let sessions = gateway.settings().server.close_session_on_disconnect.then(Vec::new);
-        Self { gateway, visit, identity: None, is_named_by_transport: false, proxy_user: None, sessions }
+        Self { gateway, visit, identity: None, credentials: None, proxy_user: None, sessions }
     }
 
     pub fn over_http(gateway: Arc<Gateway>, visit: Arc<Visit>, proxy_user: Option<String>) -> Self {
-        Self { gateway, visit, identity: None, is_named_by_transport: false, proxy_user, sessions: None }
+        Self { gateway, visit, identity: None, credentials: None, proxy_user, sessions: None }
     }
 
     /// With what the transport carries.
     pub async fn log_in(&mut self, credentials: Credentials) -> Result<()> {
         // Where there are no logins, impyla sends no name over HTTP, and gives one in `OpenSession`.
-        self.is_named_by_transport = self.gateway.authenticator().is_on() || credentials.user().is_some();
+        let is_named = self.gateway.authenticator().is_on() || credentials.user().is_some();
+        self.credentials = is_named.then(|| credentials.clone());
         self.become_user(credentials).await
     }
 
     async fn become_user(&mut self, credentials: Credentials) -> Result<()> {
-        self.identity = Some(self.gateway.authenticator().log_in(credentials, self.visit.peer).await?);
-        self.visit.admit();
+        let identity = self.gateway.authenticator().log_in(credentials, self.visit.peer).await?;
+        self.visit.admit(&identity.name)?;
+        self.identity = Some(identity);
         Ok(())
     }
 
     /// Who a session is opened for, given what `OpenSession` carries.
     pub async fn opener(&mut self, user: Option<String>, password: Option<String>) -> Result<Identity> {
-        if !self.is_named_by_transport {
-            let (user, password) = (user.unwrap_or_default(), password.unwrap_or_default());
-            self.become_user(Credentials::Password { user, password }).await?;
-        }
+        // Checked again, or a user who was removed could open sessions for as long as the socket lasts.
+        let own = || Credentials::Password { user: user.unwrap_or_default(), password: password.unwrap_or_default() };
+        self.become_user(self.credentials.clone().unwrap_or_else(own)).await?;
         let proxy_user = self.proxy_user.as_deref().unwrap_or_default();
         self.gateway.authenticator().act_as(self.identity()?.clone(), proxy_user).await
     }

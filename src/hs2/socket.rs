@@ -40,7 +40,7 @@ pub(super) async fn serve(stream: Stream, visit: Arc<Visit>, gateway: Arc<Gatewa
             }
         };
         if !has_logins {
-            socket.visit.admit();
+            socket.visit.admit("")?;
         }
         let mut reply = socket.new_reply();
         tokio::select! {
@@ -77,7 +77,13 @@ impl Socket {
         let mut reader = BufReader::with_capacity(READ_BYTES, &mut self.stream);
         let credentials = sasl::read_login(&mut reader).await;
         self.frames = Some(Frames { raw: reader.buffer().into(), left_in_frame: 0 });
-        if let Err(error) = async { caller.log_in(credentials?).await }.await {
+        let login = tokio::select! {
+            biased;
+            login = async { caller.log_in(credentials?).await } => login,
+            // A client that has hung up gives up its place among those who wait for a check.
+            gone = self.until_closed() => return gone.and(Err(Error::io("log in", "the client has gone"))),
+        };
+        if let Err(error) = login {
             net::refuse(&mut self.stream, &sasl::refusal(&error)).await;
             return Err(error);
         }

@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::{debug, error, warn};
 
+use super::crowd::Crowd;
 use super::lobby::Lobby;
 use super::stream::{self, Stream};
 use super::{Visit, tls};
@@ -34,6 +35,7 @@ pub(super) static MACHINE: LazyLock<String> =
 pub struct Rules {
     pub(super) tls: Option<TlsAcceptor>,
     pub(super) patience: Duration,
+    crowd: Arc<Crowd>,
     most_strangers: usize,
     large_request_bytes: usize,
 }
@@ -44,6 +46,7 @@ impl Rules {
         Ok(Self {
             tls: tls::acceptor(&settings.security)?,
             patience: settings.server.stall_timeout.0,
+            crowd: Arc::new(Crowd::new(descriptors, settings.server.max_user_sessions.get())),
             most_strangers: settings.server.max_pending_connections.get().min(descriptors.div_ceil(4)),
             large_request_bytes: LARGE_REQUEST_BYTES.max(settings.server.max_message_size.0.saturating_mul(2)),
         })
@@ -123,7 +126,13 @@ impl Port {
                 SockRef::from(&socket).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE)).ok();
                 let (close, rules, serve) = (stop.child_token(), rules.clone(), serve.clone());
                 let seat = lobby.enter(peer, close.clone()).await;
-                let visit = Arc::new(Visit::new(peer.ip().to_canonical(), rules.patience, seat, Arc::clone(&budget)));
+                let visit = Arc::new(Visit::new(
+                    peer.ip().to_canonical(),
+                    rules.patience,
+                    seat,
+                    rules.crowd,
+                    Arc::clone(&budget),
+                ));
                 connections.spawn(close.run_until_cancelled_owned(async move {
                     // Boxed, or every idle connection would keep room for a TLS handshake.
                     let outcome = match Box::pin(stream::establish(socket, &visit, rules.tls, refusal)).await {

@@ -1,5 +1,6 @@
 //! What every port has in common: listening, TLS, the limits on connections, and the plumbing of HTTP.
 
+mod crowd;
 mod headers;
 pub mod http;
 mod listener;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
+use super::crowd::{Crowd, Member};
 use super::lobby::Seat;
 use crate::error::{Error, ErrorKind, Result};
 
@@ -20,22 +21,38 @@ pub struct Visit {
     pub patience: Duration,
     /// Whether bytes have come since HTTP last had a whole request.
     pub(super) is_receiving: watch::Sender<bool>,
-    seat: Mutex<Option<Seat>>,
+    standing: Mutex<Standing>,
+    crowd: Arc<Crowd>,
     budget: Arc<Semaphore>,
 }
 
+enum Standing {
+    Stranger { _seat: Seat },
+    Admitted { _member: Member },
+}
+
 impl Visit {
-    pub(super) fn new(peer: IpAddr, patience: Duration, seat: Seat, budget: Arc<Semaphore>) -> Self {
-        Self { peer, patience, is_receiving: watch::Sender::new(false), seat: Mutex::new(Some(seat)), budget }
+    pub(super) fn new(peer: IpAddr, patience: Duration, seat: Seat, crowd: Arc<Crowd>, budget: Arc<Semaphore>) -> Self {
+        Self {
+            peer,
+            patience,
+            is_receiving: watch::Sender::new(false),
+            standing: Mutex::new(Standing::Stranger { _seat: seat }),
+            crowd,
+            budget,
+        }
     }
 
     /// Says that the client has logged in. From now on it may be silent between requests for as long as it likes.
-    pub fn admit(&self) {
-        self.seat.lock().take();
+    pub fn admit(&self, user: &str) -> Result<()> {
+        if !self.is_admitted() {
+            *self.standing.lock() = Standing::Admitted { _member: self.crowd.join(user)? };
+        }
+        Ok(())
     }
 
     pub fn is_admitted(&self) -> bool {
-        self.seat.lock().is_none()
+        matches!(*self.standing.lock(), Standing::Admitted { .. })
     }
 
     pub fn allowance(&self) -> Allowance {

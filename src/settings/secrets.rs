@@ -198,7 +198,7 @@ mod tests {
             "SET url=jdbc:x://h?password=«a,b»&ssl=true&secret_key=«c»&sig=«d»",
             "SET url=postgres://ana:«p@ss»@db:5432/x",
             r#"SET x={"user":"ana","password": "«a b»"}"#,
-            r#"OPTIONS (user 'ana', PASSWORD «'it\'s'», 'api.key'=«"k"», passphrase«r'\'», 'access key' «'a''b' 'c'»)"#,
+            r#"OPTIONS (user 'ana', PASSWORD «'it\'s'», 'api.key'=«"k"», passphrase «r'\'», pwd«'a'», 'access key' «'a''b' 'c'»)"#,
             "OPTIONS ('password' /* c */ = «'a'», 'password for db'=«bare», url 'mysql://ana:«b»@h/db')",
             "OPTIONS (url 'jdbc:x://h?password=', secret «'a'», c 'Server=h; Pwd = «b»;')",
             r#"OPTIONS ('jaas.config'='required password=\"«a\»";')"#,

@@ -85,7 +85,7 @@ async fn identify(site: &Site, visit: &Visit, request: &Parts) -> Result<Option<
         credentials => credentials?,
     };
     let identity = authenticator.log_in(credentials, visit.peer).await?;
-    visit.admit();
+    visit.admit(&identity.name)?;
     Ok(Some(authenticator.act_as(identity, &net::proxy_user(request).unwrap_or_default()).await?))
 }
 

@@ -136,7 +136,7 @@ def test_statements_wait_for_an_archive_that_cannot_be_written(tmp_path):
         archive.write_text("a file, where the folder should be")
         cursor.execute(FAILS_WHILE_RUNNING, async_=True)
         wait_for(lambda: rest.get("/health")["status"] == "degraded", lambda: rest.get("status"))
-        [waiting] = rest.statements(state="failed")
+        [waiting] = rest.wait_for_statements(1, state="failed")
         archive.unlink()
         with servers.history("--archive-dir", archive, *OFTEN) as history:
             assert Rest(history).wait_for_statements(1, state="failed") == [waiting]

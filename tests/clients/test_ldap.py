@@ -112,3 +112,10 @@ def test_the_next_address_is_tried_and_the_password_file_comes_first(directory, 
         with gateway(down, BY_SEARCH, file) as server:
             assert [status_code(server, user) for user in ("ana", "local")] == [503, 200]
             assert "cannot reach the directory" in server.own_log()
+
+
+def test_a_server_that_hangs_is_passed_over_and_a_proxy_user_gets_the_directorys_spelling(directory):
+    with socket.create_server((HOST, 0)) as silent:
+        urls = f"ldap://{HOST}:{silent.getsockname()[1]} {directory.url}"
+        with gateway(urls, BY_SEARCH, {"tailgate.proxy.users": "ben=*"}) as server:
+            assert current_user(server, "ben", configuration={"hive.server2.proxy.user": "ANA"}) == "ana"

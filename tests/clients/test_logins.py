@@ -31,7 +31,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def options(folder):
-    roles = {"tailgate.groups": "ops=root", "tailgate.admin.groups": "ops", "tailgate.proxy.users": "hue=ana"}
+    roles = {"tailgate.groups": "ops=root", "tailgate.admin.groups": "ops", "tailgate.proxy.users": "hue=ana;ana=cy"}
     return ["--password-file", password_file(folder, "ana", "ben", "cy", "hue", "root"), *settings(roles)]
 
 
@@ -96,6 +96,13 @@ def test_a_change_to_the_file_takes_effect_at_once(server, folder):
     assert ana.get("status")["user"] == "ana"
 
 
+def test_a_removed_user_opens_no_more_sessions_on_a_socket(server, folder):
+    file = password_file(folder, "gone")
+    with cursor_as(server, "gone") as cursor:
+        tailgate("passwd", "--delete", file, "gone").check_returncode()
+        assert cursor._connection.client.OpenSession(ttypes.TOpenSessionReq()).status.sqlState == "28000"
+
+
 def test_passwd_refuses_what_the_file_cannot_hold(tmp_path):
     for user, password in [("a:b", "x"), ("#a", "x"), ("a\nb", "x"), ("", "x"), ("ana", "")]:
         assert tailgate("passwd", tmp_path / "file", user, stdin=password).returncode == 1
@@ -133,6 +140,10 @@ def test_a_proxy_user_needs_a_grant(server):
     assert impyla_user(server, http_path="cliservice?doAs=ana", **over_http) == "ana"
     with pytest.raises(Exception, match="may not act as"):
         impyla_user(server, http_path="cliservice?doAs=root", **over_http)
+    for key in ["kyuubi.session.proxy.user", f"set:hiveconf:{PROXY}"]:
+        assert current_user(server, "hue", configuration={key: "ana"}) == "ana"
+    chained = rest_as(server, "hue").request("POST", "sessions?doAs=ana", json={"configs": {PROXY: "cy"}})
+    assert chained.status_code == 403
     for user, other in [("hue", "ben"), ("ben", "ana"), ("root", "ana")]:
         with pytest.raises(exc.OperationalError, match="may not act as"):
             current_user(server, user, configuration={PROXY: other})

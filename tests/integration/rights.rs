@@ -179,18 +179,22 @@ fn a_location_reaches_no_other_databases_files() {
     team.denied("ben", &["SELECT * FROM csv.`$S/in`", "SELECT * FROM parquet.`$W`"]);
 
     team.server.write("shared/dropped/a.csv", "1\n");
-    let over_default = [
-        "CREATE TABLE own.found USING csv LOCATION '$D/people.csv'",
-        "CREATE TABLE own.dropped USING csv LOCATION '$S/dropped'",
-    ];
-    team.denied("cy", &over_default);
-    team.allowed("ben", &over_default);
+    let over_data = ["CREATE TABLE own.found USING csv LOCATION '$D/people.csv'"];
+    team.denied("cy", &over_data);
+    team.allowed("ben", &over_data);
     team.allowed("cy", &["SELECT * FROM own.found", "CREATE TABLE own.new USING csv LOCATION '$S/new' AS SELECT 1 a"]);
 
-    team.allowed("root", &["CREATE TABLE own.second (a INT, p INT) USING csv LOCATION '$S/in/outside'"]);
-    team.denied("ben", &["SELECT * FROM own.second"]);
-    team.denied("cy", &["INSERT INTO own.second VALUES (1, 1)"]);
-    team.allowed("ana", &["INSERT INTO sales.outside VALUES (1, 1)"]);
+    // Its table could delete the files, and Ben only reads `default`.
+    let over_writable = ["CREATE TABLE own.dropped USING csv LOCATION '$S/dropped'"];
+    team.denied("ben", &over_writable);
+    team.allowed("root", &over_writable);
+    team.denied("root", &["CREATE TABLE own.second (a INT, p INT) USING csv LOCATION '$S/in/outside'"]);
+
+    team.server.write("shared/running/_tailgate-1/a.csv", "1\n");
+    team.denied("ben", &["SELECT * FROM csv.`$S/running/_tailgate-1`"]);
+    std::fs::remove_dir_all(team.text("$S")).and_then(|()| std::fs::create_dir(team.text("$S"))).unwrap();
+    team.allowed("root", &["DROP TABLE sales.outside", "DROP TABLE own.new", "DROP TABLE own.dropped"]);
+    team.denied("ben", &["CREATE TABLE own.everything (a INT) USING csv LOCATION '$S'"]);
 }
 
 #[test]

@@ -129,7 +129,7 @@ impl Catalog {
             _ if table.kind == Kind::Managed => None,
             _ => {
                 let folder = self.paths.writable(&self.locate(&mut table)?)?;
-                self.check_external_folder(&turn, &folder).await?;
+                self.check_external_folder(&turn, &table.name.database, &folder).await?;
                 if !disk::is_empty(&folder) && old.is_none_or(|old| old.location != table.location) {
                     let location = folder.display();
                     bail!(NotAllowed, "{location} is not empty. Create the table without AS, and then use INSERT.");
