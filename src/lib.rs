@@ -29,8 +29,6 @@ pub mod net;
 pub mod paths;
 pub mod settings;
 
-pub mod stop;
-
 pub mod error;
 pub mod ids;
 pub mod values;

@@ -6,7 +6,6 @@ The release binary is built, unless TAILGATE_BINARY names one.
 import argparse
 import json
 import random
-import re
 import statistics
 import subprocess
 import time
@@ -19,7 +18,7 @@ from typing import Any
 
 import archives
 
-from harness import CACHE, report, servers, tpch
+from harness import CACHE, memory, report, servers, tpch
 from harness.rest import Rest
 from harness.timing import timed
 from harness.waiting import wait_for
@@ -131,8 +130,7 @@ def history(model: Path, scratch: Path, statements: int) -> dict[str, float]:
                 lambda: rest.get("activity", minutes=43200), 9
             ),
         }
-        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]
-        return figures | {"History: peak resident memory (MiB)": int(peak) / 1024}
+        return figures | {"History: peak resident memory (MiB)": memory.peak_mebibytes(server)}
 
 
 def main() -> None:

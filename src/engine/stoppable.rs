@@ -1,4 +1,6 @@
-//! DataFusion's optimisers, made to stop between two steps once their statement has ended.
+//! DataFusion's optimisers, made to stop between two steps once their statement has ended or outgrown its memory.
+//!
+//! Planning computes without yielding, so dropping its future stops nothing.
 
 use std::sync::Arc;
 
@@ -12,7 +14,7 @@ use datafusion::physical_optimizer::optimizer::PhysicalOptimizer;
 use datafusion::physical_optimizer::{PhysicalOptimizerContext, PhysicalOptimizerRule};
 use datafusion::physical_plan::ExecutionPlan;
 
-use crate::stop;
+use crate::memory;
 
 /// A builder with the usual rules.
 pub(super) fn state_builder() -> SessionStateBuilder {
@@ -34,7 +36,7 @@ impl OptimizerRule for Stoppable<dyn OptimizerRule + Send + Sync> {
     }
 
     fn rewrite(&self, plan: LogicalPlan, config: &dyn OptimizerConfig) -> Result<Transformed<LogicalPlan>> {
-        stop::check()?;
+        memory::check()?;
         self.0.rewrite(plan, config)
     }
 }
@@ -49,7 +51,7 @@ impl PhysicalOptimizerRule for Stoppable<dyn PhysicalOptimizerRule + Send + Sync
     }
 
     fn optimize(&self, plan: Arc<dyn ExecutionPlan>, config: &ConfigOptions) -> Result<Arc<dyn ExecutionPlan>> {
-        stop::check()?;
+        memory::check()?;
         self.0.optimize(plan, config)
     }
 
@@ -58,7 +60,7 @@ impl PhysicalOptimizerRule for Stoppable<dyn PhysicalOptimizerRule + Send + Sync
         plan: Arc<dyn ExecutionPlan>,
         context: &dyn PhysicalOptimizerContext,
     ) -> Result<Arc<dyn ExecutionPlan>> {
-        stop::check()?;
+        memory::check()?;
         self.0.optimize_with_context(plan, context)
     }
 }

@@ -1,5 +1,6 @@
 //! One statement's way: registered, planned, admitted, run into its buffer, and ended.
 
+use std::future::poll_fn;
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::sync::Arc;
@@ -25,7 +26,6 @@ use crate::memory::Account;
 use crate::progress::phrases;
 use crate::sql::command::Change;
 use crate::sql::{self, Statement};
-use crate::stop;
 use crate::values::types::Length;
 
 /// How long a query with a full buffer keeps its slot, so that one whose rows are being fetched does not queue again.
@@ -151,7 +151,6 @@ impl Gateway {
     fn drive(self: &Arc<Self>, operation: Arc<Operation>, prepare: impl Future<Output = Result<Prepared>>) {
         let Threads { planning, query } = &self.parts.threads;
         let Ok(account) = self.open_account(&operation).map_err(|error| operation.end(Err(error))) else { return };
-        let prepare = stop::when(operation.ended(), prepare);
         let accepted =
             planning.block_on(attempt(&operation, &account, async { self.accept(&operation, prepare.await?).await }));
         let Some(accepted) = accepted else { return };
@@ -268,7 +267,15 @@ impl Gateway {
 /// Does a part of the operation's work. `None` if the operation has ended: by the work's failure, or from outside,
 /// which drops the work and so stops the plan.
 async fn attempt<T>(operation: &Operation, account: &Arc<Account>, work: impl Future<Output = Result<T>>) -> Option<T> {
-    let work = pin!(work);
+    let mut work = pin!(work);
+    // A statement that waits may be a long one, and a crash must find its log so far.
+    let work = pin!(poll_fn(|context| {
+        let polled = work.as_mut().poll(context);
+        if polled.is_pending() {
+            operation.statement().log().write_through();
+        }
+        polled
+    }));
     let work = operation.ended().run_until_cancelled(AssertUnwindSafe(account.charge(work)).catch_unwind());
     let outcome = work.instrument(operation.span().clone()).await?;
     outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))).map_err(|error| operation.end(Err(error))).ok()

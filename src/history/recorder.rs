@@ -85,6 +85,7 @@ impl Recorder {
     pub fn begin(&self, beginning: &Beginning<'_>) -> Arc<LiveStatement> {
         let statement = Arc::new(LiveStatement::new(beginning, &self.gateway, &self.listener));
         let id = statement.id();
+        statement.log().gather();
         statement.span().in_scope(|| {
             info!("Statement {id} from {}:\n{}", beginning.user, statement.sql().trim());
             // Superset makes a link of what follows these words.

@@ -21,6 +21,8 @@ use crate::settings::{LogLevel, Secrets};
 /// The most that one read returns. It is far above the longest line, so every read makes progress.
 const READ_BYTES: u64 = 1 << 20;
 
+const GATHERED_BYTES: usize = 16 << 10;
+
 /// How far one reader has come. The default is the start.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LogPosition {
@@ -42,6 +44,9 @@ struct State {
     start: u64,
     /// The bytes of whole lines. What a failed write left beyond them is never read.
     length: u64,
+    /// Lines that wait to go in one write, while the log is gathering.
+    unwritten: Vec<u8>,
+    is_gathering: bool,
     /// Once the file has failed: the line that tells its readers so.
     failure: Option<String>,
     /// The only thread that may still add lines.
@@ -105,11 +110,22 @@ impl OperationLog {
         if state.last_writer.is_some_and(|last| last != thread::current().id()) {
             return;
         }
-        let State { file: Some(LogFile { open: Some(file), .. }), failure: None, .. } = &mut *state else { return };
-        match file.write_all(lines.as_bytes()) {
-            Ok(()) => state.length += lines.len() as u64,
-            Err(cause) => state.fail(self.id, &cause),
+        state.unwritten.extend_from_slice(lines.as_bytes());
+        if !state.is_gathering || state.unwritten.len() > GATHERED_BYTES {
+            state.write(self.id, &[]);
         }
+    }
+
+    /// Lines wait in memory until [`Self::write_through`], a read or the seal. A write for each line would be a tenth
+    /// of a quick statement's time.
+    pub fn gather(&self) {
+        self.state.lock().is_gathering = true;
+    }
+
+    pub fn write_through(&self) {
+        let mut state = self.state.lock();
+        state.is_gathering = false;
+        state.write(self.id, &[]);
     }
 
     /// Drops the lines of other threads from now on, so that what this one logs before the seal comes last.
@@ -120,11 +136,9 @@ impl OperationLog {
     /// Makes the last line so far the last line for good.
     pub fn seal(&self, closing: &impl Serialize) {
         let mut state = self.state.lock();
-        if let Some(mut file) = state.file.as_mut().and_then(|log| log.open.take()).filter(|_| state.failure.is_none())
-        {
-            // Without it, a crash before the statement is archived makes it count as interrupted.
-            file.write_all(&json_line(closing)).ok();
-        }
+        state.write(self.id, &json_line(closing));
+        state.is_gathering = false;
+        state.file.iter_mut().for_each(|log| log.open = None);
     }
 
     /// Removes the file. Later writes are dropped, and later reads find nothing.
@@ -135,6 +149,7 @@ impl OperationLog {
     /// Up to `max_lines` lines after `position`, which it moves past them. It never waits for more.
     pub fn read(&self, position: &mut LogPosition, max_lines: usize) -> Vec<String> {
         let mut state = self.state.lock();
+        state.write(self.id, &[]);
         let mut bytes = vec![0; state.length.saturating_sub(position.offset).min(READ_BYTES) as usize];
         if let Some(Err(cause)) = state.file.as_ref().map(|log| log.read_at(&mut bytes, state.start + position.offset))
         {
@@ -164,6 +179,17 @@ fn json_line(value: &impl Serialize) -> Vec<u8> {
 }
 
 impl State {
+    /// Writes the lines that wait, and after them `closing`, which readers do not see.
+    fn write(&mut self, id: OperationId, closing: &[u8]) {
+        let mut bytes = std::mem::take(&mut self.unwritten);
+        let Self { file: Some(LogFile { open: Some(file), .. }), failure: None, .. } = self else { return };
+        bytes.extend_from_slice(closing);
+        match file.write_all(&bytes) {
+            Ok(()) => self.length += (bytes.len() - closing.len()) as u64,
+            Err(cause) => self.fail(id, &cause),
+        }
+    }
+
     fn fail(&mut self, id: OperationId, cause: &io::Error) {
         // Outside the operation's span, or the event would come straight back to this log.
         error!(parent: None, "cannot write the log of statement {id}: {cause}");

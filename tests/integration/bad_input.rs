@@ -89,7 +89,9 @@ fn a_statement_too_deep_or_too_hungry_fails_alone() {
     let mut client = server.connect();
     assert_error(client.try_query(&format!("SELECT {}1{}", "(".repeat(100_000), ")".repeat(100_000))), "54000");
     assert_error(client.try_query(&format!("SELECT 1{}", " + 1".repeat(200_000))), "54000");
-    let join = "SELECT count(*) FROM range(3000000) a JOIN range(3000000) b ON a.id = b.id";
-    assert_error(client.try_query(join), "tailgate.statement.memory.limit");
+    assert_error(
+        client.try_query("SELECT size(collect_list(id)) FROM range(3000000)"),
+        "tailgate.statement.memory.limit",
+    );
     assert_eq!(client.query("SELECT count(*) FROM people"), json!([[2]]));
 }

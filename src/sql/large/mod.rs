@@ -23,7 +23,7 @@ use super::limits;
 use super::typed::key::ordering;
 use super::typed::{Typed, weigh};
 use crate::error::Result;
-use crate::stop;
+use crate::memory;
 
 /// The most terms that the optimiser may write in place of a column.
 const MOST_INLINED_TERMS: usize = 200;
@@ -42,7 +42,7 @@ pub fn tame(plan: LogicalPlan, is_correlated: fn(&LogicalPlan) -> bool) -> Resul
     };
     let leave = |node| {
         depth.set(depth.get() - 1);
-        stop::check()?;
+        memory::check()?;
         let node = match node {
             LogicalPlan::Sort(sort) if sort.expr.len() > MOST_SORT_KEYS => with_one_key(sort)?,
             other => other,

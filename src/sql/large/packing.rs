@@ -13,13 +13,13 @@ use datafusion::logical_expr::expr::InList;
 use datafusion::logical_expr::utils::{split_binary_owned, split_conjunction};
 use datafusion::logical_expr::{BinaryExpr, Expr, ExprSchemable, Operator, lit};
 
+use crate::memory;
 use crate::sql::kernels::Batch;
 use crate::sql::kernels::lambda::Closure;
 use crate::sql::typed::lambda::{self, Lambda};
 use crate::sql::typed::lists::equality;
 use crate::sql::typed::logic::{balance, is_join_key};
 use crate::sql::typed::{Typed, contains, weigh};
-use crate::stop;
 
 const MOST_TERMS: usize = 1_000;
 const MOST_LEVELS: usize = 32;
@@ -63,7 +63,7 @@ pub(super) fn pack_large_parts(expr: Expr, schema: &DFSchema) -> Result<Transfor
             || levels > MOST_LEVELS
             || matches!(&node, Expr::Case(case) if case.when_then_expr.len() > MOST_BRANCHES);
         if is_large && !is_link && !(parent.connective == Some(Operator::And) && is_key(&node)) {
-            stop::check()?;
+            memory::check()?;
             node = shrink(node, schema)?;
             (terms, levels) = (weigh(&node, |_| 1), if connective == Some(Operator::And) { levels } else { 1 });
         }

@@ -47,7 +47,7 @@ use super::typed::key::with_null_safe_keys;
 use super::typed::{Rules, Typed};
 use crate::catalog::{TableDefinition, TableName};
 use crate::error::{Result, bail};
-use crate::stop;
+use crate::memory;
 
 /// A statement with no more expressions than this has nothing large in it.
 const FEW_EXPRESSIONS: usize = 32;
@@ -124,7 +124,7 @@ impl Meter {
         const BETWEEN_CHECKS: usize = 16;
         let before = self.used.replace(self.used.get() + count);
         if before / BETWEEN_CHECKS != self.used.get() / BETWEEN_CHECKS {
-            stop::check()?;
+            memory::check()?;
         }
         self.limit.check(self.used.get())
     }
