@@ -74,7 +74,9 @@ impl Story {
 
 impl LiveStatement {
     pub(super) fn new(beginning: &Beginning<'_>, gateway: &str, listener: &Arc<JobListener>) -> Self {
-        let (id, created, settings) = (OperationId::generate(), Instant::now(), beginning.settings);
+        // Read together, because its later times are the first plus what has elapsed on the second.
+        let (create_time, created) = (epoch_millis(SystemTime::now()), Instant::now());
+        let (id, settings) = (OperationId::generate(), beginning.settings);
         let mut first = Summary {
             id,
             sql: mask_statement(beginning.sql).into_owned(),
@@ -85,7 +87,7 @@ impl LiveStatement {
             client: beginning.client.to_owned(),
             database: beginning.database.to_owned(),
             gateway: gateway.to_owned(),
-            create_time: epoch_millis(SystemTime::now()),
+            create_time,
             start_time: None,
             complete_time: None,
             elapsed_millis: 0.0,
