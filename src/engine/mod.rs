@@ -111,6 +111,9 @@ impl Engine {
             .with_batch_size(batch_rows);
         // The pool lets a sort's merge have what the sort had, so nothing needs setting aside for it.
         let config = config.with_sort_spill_reservation_bytes(0);
+        // Two tasks that spill into one exchange would each keep a file open, and its reader wait for ever on the wrong
+        // one (DataFusion's issue 24883). At this size, each file is closed after one batch.
+        let config = config.set_usize("datafusion.execution.max_spill_file_size_bytes", 1);
         // The check fails a plan that is right, when only the planners' views of what may be NULL differ.
         let config = config.set_bool("datafusion.execution.skip_physical_aggregate_schema_check", true);
         let template = stoppable::state_builder().with_config(config).with_runtime_env(runtime.build_arc()?).build();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{BufReader, BufWriter};
 use std::net::TcpStream;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tailgate::hs2::wire::*;
@@ -16,12 +17,16 @@ pub const NEXT: TFetchOrientation = TFetchOrientation::FETCH_NEXT;
 pub const FIRST: TFetchOrientation = TFetchOrientation::FETCH_FIRST;
 pub const V10: TProtocolVersion = TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V10;
 
+/// It only keeps a failure from hanging.
+const PATIENCE: Duration = Duration::from_secs(300);
+
 pub fn rpc(port: u16) -> Rpc {
     rpc_on(TcpStream::connect(("127.0.0.1", port)).unwrap())
 }
 
 pub fn rpc_on(stream: TcpStream) -> Rpc {
     stream.set_nodelay(true).unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
     let input = TBinaryInputProtocol::new(BufReader::new(stream.try_clone().unwrap()), true);
     Rpc::new(input, TBinaryOutputProtocol::new(BufWriter::new(stream), true))
 }
@@ -32,10 +37,12 @@ pub fn map(pairs: &[(&str, &str)]) -> BTreeMap<String, String> {
 
 /// An error as `SQLSTATE message`.
 pub fn checked(status: TStatus) -> Result<(), String> {
-    assert_eq!(status.info_messages, None);
     match status.status_code {
         TStatusCode::SUCCESS_STATUS => Ok(()),
-        TStatusCode::ERROR_STATUS => Err(format!("{} {}", status.sql_state.unwrap(), status.error_message.unwrap())),
+        // JDBC would parse messages as a stack trace.
+        TStatusCode::ERROR_STATUS if status.info_messages.is_none() => {
+            Err(format!("{} {}", status.sql_state.unwrap(), status.error_message.unwrap()))
+        }
         other => panic!("clients misread the status {other:?}"),
     }
 }
@@ -102,7 +109,8 @@ impl Client {
     }
 
     pub fn wait(&mut self, operation: &TOperationHandle) -> TGetOperationStatusResp {
-        let mut polls = std::iter::repeat_with(|| self.poll(operation));
+        let deadline = Instant::now() + PATIENCE;
+        let mut polls = std::iter::repeat_with(|| self.poll(operation)).take_while(|_| Instant::now() < deadline);
         polls.find(|status| status.operation_state != Some(TOperationState::RUNNING_STATE)).unwrap()
     }
 
