@@ -39,6 +39,7 @@ use self::ledger::{Ledger, Snapshot};
 use self::listing::{Listing, Walk};
 pub use self::listing::{Partition, folder_of, partition_value};
 use self::parquet::Footers;
+pub use self::parquet::{FlatSource, ROWS_EXAMINED};
 use self::reader::Reader;
 pub use self::reader::check_distinct;
 pub use self::table::Table;

@@ -11,12 +11,10 @@ use datafusion::physical_plan::aggregates::AggregateExec;
 use datafusion::physical_plan::statistics::{StatisticsArgs, StatisticsContext};
 use datafusion::physical_plan::{ExecutionPlan, PhysicalExpr};
 
+use super::planning::{conditions, row_bytes, share_kept};
 use super::scan;
 use super::shape::Node;
 use crate::progress::events::{Guess, OperatorKind};
-
-/// Stands for the length of a string or a list, which statistics do not give.
-const VARIABLE_BYTES: usize = 32;
 
 const UNKNOWN_KEY_VALUES: f64 = 10.0;
 
@@ -25,12 +23,16 @@ pub(super) fn guess(nodes: &[Node]) -> Vec<Guess> {
     let statistics = |plan: &Arc<dyn ExecutionPlan>| context.compute(plan.as_ref(), &StatisticsArgs::new()).ok();
     let rows = |plan| statistics(plan)?.num_rows.get_value().map(|&rows| rows as f64);
     let guesses = nodes.iter().map(|Node { kind, planned, .. }| {
-        let mut guess = Guess { row_bytes: row_bytes(planned), steps: steps(planned), ..Guess::default() };
+        let mut guess = Guess { row_bytes: row_bytes(&planned.schema()), steps: steps(planned), ..Guess::default() };
         match kind {
-            OperatorKind::Scan(_) => (guess.rows, guess.file_bytes) = (rows(planned), scan::file_bytes(planned)),
+            OperatorKind::Scan(_) => {
+                (guess.rows, guess.file_bytes) = (rows(planned), scan::file_bytes(planned));
+                (guess.row_bytes, guess.stored_bytes) = scan::read_row_bytes(planned).unwrap_or((guess.row_bytes, 0.0));
+            }
             OperatorKind::Filter => {
+                let all = planned.children().first().and_then(|input| rows(input));
                 guess.selectivity =
-                    rows(planned).zip(rows(planned.children()[0])).map(|(kept, all)| kept / all.max(1.0));
+                    rows(planned).zip(all).map(|(kept, all)| kept / all.max(1.0)).or(share_kept(planned));
             }
             _ => {}
         }
@@ -41,14 +43,6 @@ pub(super) fn guess(nodes: &[Node]) -> Vec<Guess> {
         guess
     });
     guesses.collect()
-}
-
-fn row_bytes(plan: &Arc<dyn ExecutionPlan>) -> f64 {
-    let width = |data_type: &DataType| match data_type {
-        DataType::Boolean | DataType::Null => 1,
-        other => other.primitive_width().unwrap_or(VARIABLE_BYTES),
-    };
-    plan.schema().fields().iter().map(|field| width(field.data_type())).sum::<usize>() as f64
 }
 
 fn steps(plan: &Arc<dyn ExecutionPlan>) -> f64 {
@@ -65,8 +59,12 @@ fn steps(plan: &Arc<dyn ExecutionPlan>) -> f64 {
         };
         Ok(TreeNodeRecursion::Continue)
     };
-    // A scan's filter is applied to statistics, not to rows.
-    if !is_scan {
+    if is_scan {
+        conditions(plan)
+            .into_iter()
+            .try_for_each(|root| root.apply(&mut count).map(drop))
+            .expect("counting does not fail");
+    } else {
         plan.apply_expressions(&mut |root| root.apply(&mut count)).expect("counting does not fail");
     }
     steps

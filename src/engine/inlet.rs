@@ -6,8 +6,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use datafusion::arrow::array::{Array, ArrayRef, AsArray, RecordBatch, UInt32Array};
-use datafusion::arrow::compute::take_record_batch;
+use datafusion::arrow::array::{Array, ArrayRef, AsArray, RecordBatch};
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::aggregates::AggregateExec;
 use datafusion::physical_plan::joins::{CrossJoinExec, HashJoinExec, NestedLoopJoinExec, SortMergeJoinExec};
@@ -18,7 +17,7 @@ use super::job::Launch;
 use super::sink::Sink;
 use crate::error::Result;
 use crate::memory;
-use crate::values::compact;
+use crate::values;
 use crate::values::size::{copied_size, is_unbounded, written_size};
 
 #[derive(Clone)]
@@ -81,7 +80,7 @@ impl Inlet {
                 memory::expect(needed)?;
                 // An aggregate's batches are slices of one that has all its groups.
                 if matches!(self, Self::Sorts { .. }) && batch.get_array_memory_size() / 4 > needed {
-                    return Ok(compact(take_record_batch(&batch, &UInt32Array::from_iter_values(0..rows as u32))?)?);
+                    return Ok(values::copied(&batch)?);
                 }
             }
             Self::Delivers => memory::expect(written(columns.iter().filter(|it| it.data_type().is_nested())))?,

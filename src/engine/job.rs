@@ -12,8 +12,8 @@ use futures::TryStreamExt;
 use parking_lot::Mutex;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::merge_joins::MergeJoins;
 use super::meter::Meter;
+use super::planning::{MergeJoins, conditions};
 use super::pool::JobPool;
 use super::retry::Remedy;
 use super::sampler::Sampler;
@@ -137,9 +137,14 @@ impl Watched {
             if matches!(node.kind, OperatorKind::Scan(_)) {
                 let metrics = node.running.metrics().unwrap_or_default();
                 figures.read_bytes = scan::bytes_read(&metrics);
+                if !conditions(&node.running).is_empty() {
+                    figures.rows = scan::rows_examined(&metrics);
+                }
                 if let Some(Some(scan)) = scans.get_mut(index) {
                     figures.expected_rows = scan.expected_rows(&metrics, &figures);
                 }
+            } else if node.kind == OperatorKind::Filter && node.running.children().is_empty() {
+                figures.busy_micros = 0;
             } else if may_have_spilled {
                 figures.spilled_bytes = node.running.metrics().and_then(|it| it.spilled_bytes()).unwrap_or(0) as u64;
             }

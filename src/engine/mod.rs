@@ -3,13 +3,10 @@
 //! Invariant: nothing here knows about sessions. A job is told its statement's id, and its events
 //! carry that id whichever thread they come from.
 
-mod barrier;
-mod constants;
 mod guess;
 mod inlet;
 mod interrupt;
 mod job;
-mod merge_joins;
 mod meter;
 mod planning;
 mod pool;
@@ -20,7 +17,6 @@ mod scan;
 mod shape;
 mod sink;
 mod spill;
-mod stoppable;
 #[cfg(test)]
 mod tests;
 
@@ -33,7 +29,6 @@ use datafusion::execution::runtime_env::{RuntimeEnv, RuntimeEnvBuilder};
 use datafusion::execution::{SendableRecordBatchStream, SessionState, TaskContext};
 use datafusion::logical_expr::LogicalPlan;
 use datafusion::physical_plan::{ExecutionPlan, displayable, execute_stream};
-use datafusion::physical_planner::PhysicalPlanner;
 use datafusion::prelude::SessionConfig;
 use tokio_util::sync::CancellationToken;
 use tracing::trace;
@@ -47,7 +42,7 @@ use self::sink::Sink;
 use self::spill::{SpillFolder, SpillSpace};
 use crate::catalog::Write;
 use crate::error::Result;
-use crate::memory::{self, Budget, Releaser};
+use crate::memory::{Budget, Releaser};
 use crate::progress::events::{JobEvents, JobId};
 use crate::settings::Bytes;
 use crate::values::TimeZone;
@@ -114,9 +109,11 @@ impl Engine {
         // Two tasks that spill into one exchange would each keep a file open, and its reader wait for ever on the wrong
         // one (DataFusion's issue 24883). At this size, each file is closed after one batch.
         let config = config.set_usize("datafusion.execution.max_spill_file_size_bytes", 1);
+        // Sieves do that, and also drop single rows.
+        let config = config.set_bool("datafusion.optimizer.enable_join_dynamic_filter_pushdown", false);
         // The check fails a plan that is right, when only the planners' views of what may be NULL differ.
         let config = config.set_bool("datafusion.execution.skip_physical_aggregate_schema_check", true);
-        let template = stoppable::state_builder().with_config(config).with_runtime_env(runtime.build_arc()?).build();
+        let template = planning::state_builder().with_config(config).with_runtime_env(runtime.build_arc()?).build();
         Ok(Self {
             template,
             cores: limits.cores,
@@ -141,12 +138,7 @@ impl Engine {
         let mut state = self.template.clone();
         state.config_mut().options_mut().execution.time_zone = Some(time_zone.to_string());
         state.mark_start_execution();
-        let analyzed = state.analyzer().execute_and_check(logical, state.config_options(), |_, _| ())?;
-        let optimize = || state.optimizer().optimize(analyzed, &state, |_, _| ());
-        let logical = constants::guard_large(memory::folding(optimize)?)?;
-        if planning::is_small(&logical)? {
-            state.config_mut().options_mut().execution.target_partitions = 1;
-        }
+        let logical = planning::optimize(logical, &mut state)?;
         Plan::new(Box::new(Origin { logical, state, job_number: 1 })).await
     }
 
@@ -192,8 +184,7 @@ impl Engine {
 
 impl Plan {
     async fn new(origin: Box<Origin>) -> Result<Self> {
-        let physical = barrier::planner().create_physical_plan(&origin.logical, &origin.state).await?;
-        let physical = planning::thin_tested_sides(planning::sort_under_large_limits(physical)?)?;
+        let physical = planning::physical(&origin.logical, &origin.state).await?;
         let plan = Self { origin, physical };
         trace!("Logical plan:\n{}", plan.logical_text());
         trace!("Physical plan:\n{}", plan.physical_text());

@@ -12,13 +12,13 @@ use datafusion::error::Result;
 use datafusion::execution::{RecordBatchStream, SendableRecordBatchStream, TaskContext};
 use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
 use datafusion::physical_plan::{DisplayAs, DisplayFormatType, ExecutionPlan, PhysicalExpr, PlanProperties};
-use futures::{Stream, StreamExt};
+use futures::{Stream, StreamExt, TryStreamExt, stream};
 
 use super::inlet::Inlet;
 use super::meter::Meter;
 use crate::memory;
 use crate::progress::events::{JobEvent, JobEvents, JobId, TaskEnd};
-use crate::values::compact;
+use crate::values::{compact, copied, slices};
 
 /// How long a stream may keep its thread. Between slices, a cancel takes effect and other statements run.
 const SLICE_NANOS: i64 = 10_000_000;
@@ -39,6 +39,11 @@ pub(super) struct Probe {
     pub reporter: Option<StageReporter>,
     /// Whether its batches' strings are copied out of the buffers that they point into.
     pub compacts: bool,
+    /// The usual rows of a batch, if it may give a far larger one: a join gives all that is left of its first side at once.
+    pub splits: Option<usize>,
+    /// Whether it starts only when it is first read. An operator that spawns its inputs' tasks would otherwise start
+    /// their scans before the joins above have keys to sieve them with.
+    pub waits: bool,
     /// That of the operator which reads its batches.
     pub inlet: Option<Inlet>,
 }
@@ -86,9 +91,19 @@ impl ExecutionPlan for Probe {
     fn execute(&self, partition: usize, context: Arc<TaskContext>) -> Result<SendableRecordBatchStream> {
         let meter = Arc::clone(&self.meters[partition]);
         let _entered = meter.enter();
-        let mut inner = self.inner.execute(partition, context)?;
+        let mut inner: SendableRecordBatchStream = if self.waits {
+            let plan = Arc::clone(&self.inner);
+            let started = stream::once(async move { plan.execute(partition, context) });
+            Box::pin(RecordBatchStreamAdapter::new(self.schema(), started.try_flatten()))
+        } else {
+            self.inner.execute(partition, context)?
+        };
         if self.compacts {
             inner = Box::pin(RecordBatchStreamAdapter::new(inner.schema(), inner.map(|batch| Ok(compact(batch?)?))));
+        }
+        if let Some(rows) = self.splits {
+            let pieces = inner.map_ok(move |batch| stream::iter(in_pieces(batch, rows))).try_flatten();
+            inner = Box::pin(RecordBatchStreamAdapter::new(self.schema(), pieces));
         }
         Ok(Box::pin(ProbeStream {
             inner,
@@ -100,6 +115,13 @@ impl ExecutionPlan for Probe {
             slice_start: None,
         }))
     }
+}
+
+/// Copies, since each slice would be charged for the whole.
+fn in_pieces(batch: RecordBatch, rows: usize) -> impl Iterator<Item = Result<RecordBatch>> {
+    let is_large = batch.num_rows() > 2 * rows;
+    let pieces = slices(batch, if is_large { rows } else { 2 * rows });
+    pieces.map(move |piece| Ok(if is_large { copied(&piece)? } else { piece }))
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -6,7 +6,7 @@ use datafusion::execution::SessionState;
 use tokio::sync::oneshot;
 
 use super::Origin;
-use super::merge_joins::MergeJoins;
+use super::planning::MergeJoins;
 use crate::memory::Budget;
 use crate::settings::Bytes;
 

@@ -4,7 +4,7 @@
 //! which go the files, row groups and pages that statistics rule out. Text files have no row counts,
 //! so theirs is worked out from the bytes read so far.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use datafusion::arrow::datatypes::SchemaRef;
@@ -17,16 +17,14 @@ use datafusion::datasource::source::DataSourceExec;
 use datafusion::datasource::source_as_provider;
 use datafusion::error::Result;
 use datafusion::logical_expr::LogicalPlan;
+use datafusion::physical_expr::utils::collect_columns;
 use datafusion::physical_optimizer::pruning::build_pruning_predicate;
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::metrics::{Count, Label, MetricValue, MetricsSet};
 
-use crate::catalog::Table;
+use super::planning::{conditions, files, row_bytes};
+use crate::catalog::{FlatSource, ROWS_EXAMINED, Table};
 use crate::progress::events::{Figures, Source};
-
-fn files(node: &Arc<dyn ExecutionPlan>) -> Option<&FileScanConfig> {
-    node.downcast_ref::<DataSourceExec>()?.data_source().downcast_ref()
-}
 
 fn ranges(scan: &FileScanConfig) -> impl Iterator<Item = &PartitionedFile> {
     scan.file_groups.iter().flat_map(|group| group.iter())
@@ -34,10 +32,28 @@ fn ranges(scan: &FileScanConfig) -> impl Iterator<Item = &PartitionedFile> {
 
 pub(super) fn source(node: &Arc<dyn ExecutionPlan>) -> Source {
     match files(node) {
-        Some(scan) if scan.file_source().is::<ParquetSource>() => Source::Parquet,
+        Some(scan) if scan.file_source().is::<ParquetSource>() || scan.file_source().is::<FlatSource>() => {
+            Source::Parquet
+        }
         Some(_) => Source::Text,
         None => Source::Generated,
     }
+}
+
+/// The rows that a scan has tried its own conditions on.
+pub(super) fn rows_examined(metrics: &MetricsSet) -> u64 {
+    sum(metrics, ROWS_EXAMINED) as u64
+}
+
+/// Of the columns that it reads: what a row takes in memory, and what its values of varying size take in a file.
+pub(super) fn read_row_bytes(node: &Arc<dyn ExecutionPlan>) -> Option<(f64, f64)> {
+    let scan = files(node)?;
+    let (table, statistics) = (scan.file_source().table_schema().table_schema(), scan.statistics());
+    let tested = conditions(node).into_iter().flat_map(collect_columns).map(|column| column.index());
+    let read = Vec::from_iter(BTreeSet::from_iter(tested.chain(scan.file_source().projection()?.column_indices())));
+    let varying = read.iter().filter(|&&column| !table.field(column).data_type().is_primitive());
+    let stored: usize = varying.filter_map(|&column| statistics.column_statistics[column].byte_size.get_value()).sum();
+    Some((row_bytes(&table.project(&read).ok()?), stored as f64 / (*statistics.num_rows.get_value()?).max(1) as f64))
 }
 
 pub(super) fn file_bytes(node: &Arc<dyn ExecutionPlan>) -> u64 {

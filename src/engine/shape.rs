@@ -24,6 +24,7 @@ use super::inlet::Inlet;
 use super::interrupt::make_interruptible;
 use super::job::Launch;
 use super::meter::Meter;
+use super::planning::{conditions, is_sieved_by};
 use super::probe::{Probe, StageReporter};
 use super::scan;
 use super::sink::Sink;
@@ -86,21 +87,36 @@ impl Walk<'_> {
         }
 
         let tasks = node.output_partitioning().partition_count();
-        let meters: Arc<[_]> = (0..tasks).map(|_| Arc::default()).collect();
+        let meters: Arc<[Arc<Meter>]> = (0..tasks).map(|_| Arc::default()).collect();
         let skipped = node.downcast_ref::<GlobalLimitExec>().map_or(0, GlobalLimitExec::skip);
         let limit = node.fetch().filter(|_| skipped == 0);
-        self.open.push(self.nodes.len());
-        self.plan.operators.push(Operator { kind, stage: 0, inputs, tasks, limit });
-        self.nodes.push(Node {
-            kind,
-            planned: Arc::clone(node),
-            running: Arc::clone(&running),
-            meters: Arc::clone(&meters),
-        });
+        let conditions = conditions(node);
+        let sieves = Vec::from_iter(
+            (0..self.nodes.len())
+                .filter(|&at| !conditions.is_empty() && is_sieved_by(&conditions, &self.nodes[at].planned)),
+        );
+        let mut add = |kind, inputs, limit| {
+            let sieves = if kind == OperatorKind::Filter { sieves.clone() } else { Vec::new() };
+            self.open.push(self.nodes.len());
+            self.plan.operators.push(Operator { kind, stage: 0, inputs, tasks, limit, sieves });
+            let (planned, running, meters) = (Arc::clone(node), Arc::clone(&running), Arc::clone(&meters));
+            self.nodes.push(Node { kind, planned, running, meters });
+            self.nodes.len() - 1
+        };
+        if conditions.is_empty() || kind == OperatorKind::Filter {
+            add(kind, inputs, limit);
+        } else {
+            // It counts as two: a scan with the rows that it examines and all the time, and a filter with those it gives.
+            let scan = add(kind, inputs, None);
+            add(OperatorKind::Filter, vec![scan], limit);
+        }
         let reporter = ends_stage.then(|| self.close_stage(first_member));
         // Each sorted batch points into all of the sort's input, and its reader would be charged that for each.
         let compacts = kind == OperatorKind::Sort;
-        Ok(Arc::new(Probe { inner: running, meters, reporter, compacts, inlet }))
+        let is_outer = matches!(kind, OperatorKind::Join { keeps, .. } if keeps != JoinKeeps::Pairs);
+        let splits = is_outer.then_some(self.launch.batch_rows);
+        let waits = node.is::<CoalescePartitionsExec>() || kind == OperatorKind::Merge;
+        Ok(Arc::new(Probe { inner: running, meters, reporter, compacts, splits, waits, inlet }))
     }
 
     fn close_stage(&mut self, first_member: usize) -> StageReporter {

@@ -18,16 +18,24 @@ pub(super) struct Rows {
     pub expected: f64,
     /// What it would give if no filter below it dropped a row.
     unfiltered: f64,
+    /// Whether they are the first side of a join, and its second side has been sieved by their keys.
+    pub has_sieved: bool,
 }
 
 impl Rows {
-    pub const NONE: Self = Self { given: 0.0, expected: 0.0, unfiltered: 0.0 };
+    pub const NONE: Self = Self { given: 0.0, expected: 0.0, unfiltered: 0.0, has_sieved: false };
+
+    /// The share of their table that is left.
+    pub fn share(self) -> f64 {
+        self.expected / self.unfiltered.max(1.0)
+    }
 
     pub fn total(rows: impl IntoIterator<Item = Self>) -> Self {
         rows.into_iter().fold(Self::NONE, |sum, it| Self {
             given: sum.given + it.given,
             expected: sum.expected + it.expected,
             unfiltered: sum.unfiltered + it.unfiltered,
+            has_sieved: it.has_sieved,
         })
     }
 }
@@ -74,7 +82,8 @@ pub(super) fn expect(operator: &Operator, inputs: &[Rows], guess: &Guess, figure
     };
     // Until it has ended, there is always more to come.
     let expected = if figures.has_ended() { given } else { expected.max(given * 1.001 + 1.0) };
-    Rows { given, expected, unfiltered: unfiltered.max(expected) }
+    let has_sieved = input.has_sieved && matches!(operator.kind, OperatorKind::Exchange { .. });
+    Rows { given, expected, unfiltered: unfiltered.max(expected), has_sieved }
 }
 
 /// `given` rows came from the part of `input` consumed so far; the rest of it is likely to give as many.
@@ -89,7 +98,9 @@ fn extrapolate(given: f64, input: Rows, guessed: f64) -> f64 {
 fn join(by_key: bool, keeps: JoinKeeps, inputs: &[Rows]) -> (f64, f64) {
     let [first, second] = [inputs[0], inputs[1]];
     let keys = if by_key { first.unfiltered.min(second.unfiltered).max(1.0) } else { 1.0 };
-    let (pairs, unfiltered) = (first.expected * second.expected / keys, first.unfiltered * second.unfiltered / keys);
+    // What a sieve has let through finds its partner.
+    let partners = if first.has_sieved { first.unfiltered } else { first.expected };
+    let (pairs, unfiltered) = (partners * second.expected / keys, first.unfiltered * second.unfiltered / keys);
     match keeps {
         JoinKeeps::Pairs => (pairs, unfiltered),
         JoinKeeps::PairsAndAllOf(side) => (pairs.max(inputs[side].expected), unfiltered),

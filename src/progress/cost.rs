@@ -38,7 +38,9 @@ pub(super) fn expect(operator: &Operator, guesses: &[Guess], own: &Guess, inputs
         [Phase::of(whole, absorb), Phase::of(prepared, prepare), give]
     };
     match operator.kind {
-        OperatorKind::Scan(Source::Parquet) => streaming(Phase::of(output, 0.25 * own.row_bytes + own.steps)),
+        OperatorKind::Scan(Source::Parquet) => {
+            streaming(Phase::of(output, 0.2 * own.row_bytes + 1.5 * own.stored_bytes + own.steps))
+        }
         OperatorKind::Scan(Source::Text) => {
             let file_bytes_per_row = own.file_bytes as f64 / output.expected.max(1.0);
             streaming(Phase::of(output, 1.5 * file_bytes_per_row + 1.5 * own.row_bytes))
@@ -67,8 +69,8 @@ pub(super) fn expect(operator: &Operator, guesses: &[Guess], own: &Guess, inputs
         OperatorKind::Window { streams: false } => blocking(input, 1.0, 30.0 * own.steps, Phase::of(output, 0.1)),
         OperatorKind::Join { by_key: true, .. } => {
             let (misses, pairs) = (cache_misses(inputs[0]), output.expected / inputs[1].expected.max(1.0));
-            let probe = Phase::of(inputs[1], 1.5 * misses + pairs * (1.0 + 0.03 * misses * own.row_bytes));
-            blocking(inputs[0], 0.02 * input_bytes, 5.0 * misses + 0.8 * input_bytes, probe)
+            let probe = Phase::of(inputs[1], 4.0 * misses + pairs * (1.0 + 0.03 * misses * own.row_bytes));
+            blocking(inputs[0], 0.02 * input_bytes, 15.0 * misses + 0.8 * input_bytes, probe)
         }
         OperatorKind::Join { by_key: false, .. } => {
             streaming(Phase::of(inputs[1], inputs[0].expected * (0.3 + own.steps)))

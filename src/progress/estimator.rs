@@ -4,7 +4,7 @@
 //! still to come times what a row costs there: measured once the operator runs, and until then
 //! guessed and scaled by how fast the others have turned out to be.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
 use std::time::Duration;
 
@@ -48,6 +48,8 @@ struct Followed {
 pub struct Estimator {
     plan: JobPlan,
     guesses: Vec<Guess>,
+    /// The operators whose keys some filter sieves by.
+    gatherers: HashSet<usize>,
     operators: Vec<Followed>,
     /// The job's age at the last sample, and how much of that it has spent working and not waiting for its reader.
     elapsed: Duration,
@@ -65,6 +67,7 @@ impl Estimator {
         };
         Self {
             guesses: vec![Guess::default(); plan.operators.len()],
+            gatherers: plan.operators.iter().flat_map(|operator| operator.sieves.clone()).collect(),
             operators: plan.operators.iter().map(followed).collect(),
             elapsed: Duration::ZERO,
             active: Duration::ZERO,
@@ -185,7 +188,10 @@ impl Estimator {
         let (mut rows, mut costs, mut wanted) = (Vec::<Rows>::new(), Vec::new(), Vec::new());
         for ((operator, guess), figures) in operators.iter().zip(&self.guesses).zip(figures) {
             let inputs = cardinality::consumed(operator, &rows, figures);
+            let sieved: f64 = operator.sieves.iter().map(|&keys| rows[keys].share()).product();
+            let guess = &Guess { selectivity: guess.selectivity.map(|share| share * sieved), ..*guess };
             let mut output = cardinality::expect(operator, &inputs, guess, figures);
+            output.has_sieved |= self.gatherers.contains(&rows.len());
             costs.push(cost::expect(operator, &self.guesses, guess, &inputs, output));
             let unlimited = output.expected - output.given;
             output.expected =

@@ -73,6 +73,9 @@ pub struct Operator {
     pub tasks: usize,
     /// It stops after this many rows.
     pub limit: Option<usize>,
+    /// Of a filter: it drops the rows whose keys these operators, on the first side of a join, have not given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sieves: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -158,6 +161,9 @@ pub struct Guess {
     pub steps: f64,
     /// The size of a scan's files.
     pub file_bytes: u64,
+    /// What the strings and nested values of one of its rows take in a Parquet file, before compression.
+    #[serde(default)]
+    pub stored_bytes: f64,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ mod column;
 pub mod date_pattern;
 pub mod float;
 pub mod parse;
+pub mod portable;
 pub mod records;
 pub mod size;
 pub mod text;
@@ -16,5 +17,5 @@ mod views;
 mod zone;
 
 pub use column::TextColumn;
-pub use views::compact;
+pub use views::{compact, copied, slices};
 pub use zone::TimeZone;

@@ -57,6 +57,15 @@ impl TimeZone {
         Self::new(self.kind)
     }
 
+    /// What Arrow's readers know it by. They have no offsets with seconds, so such a zone's instants are shown in UTC.
+    pub fn arrow_name(self) -> String {
+        match self.kind {
+            Kind::Region(region) => region.to_string(),
+            Kind::Fixed { seconds, .. } if seconds == 0 || seconds % 60 != 0 => Self::UTC.to_string(),
+            Kind::Fixed { seconds, .. } => Self::new(Kind::Fixed { prefix: "", seconds }).to_string(),
+        }
+    }
+
     /// That many seconds ahead of UTC.
     pub fn fixed(seconds: i32) -> Option<Self> {
         (seconds.abs() <= LARGEST_OFFSET).then_some(Self::new(Kind::Fixed { prefix: "", seconds }))

@@ -196,3 +196,23 @@ fn a_timeout_frees_the_threads_of_busy_joins_and_windows() {
         assert_eq!(client.query("SELECT count(*) FROM people"), json!([[2]]));
     }
 }
+
+#[test]
+fn groups_by_a_stored_integer_spill_like_others() {
+    let server = Server::with(&[SMALL]);
+    let mut client = server.connect();
+    client.query("CREATE TABLE t AS SELECT id * 7 % 600000 k, id v FROM range(1200000)");
+    let groups = "SELECT k, count(*) n, sum(v) s, max(v) - min(v) d, avg(v) a FROM t GROUP BY k";
+    let sql = format!("SELECT count(*), min(n), sum(s), min(d), max(a) FROM ({groups})");
+    assert!(client.query(&format!("EXPLAIN {sql}")).to_string().contains("slots="));
+    let (rows, log) = rows_and_log(&mut client, &sql);
+    assert_eq!(rows, json!([[600_000, 2, 719_999_400_000_i64, 600_000, 899_999.0]]));
+    assert!(log.contains("is spilling to disk"), "{log}");
+}
+
+#[test]
+fn a_window_goes_on_row_by_row_at_a_partition_that_is_too_large_to_hold() {
+    let window = "rank() OVER (PARTITION BY least(id DIV 10, 5) ORDER BY id DIV 2) r";
+    let sql = format!("SELECT count(*), max(r), count_if(r = 1) FROM (SELECT {window} FROM range(600050))");
+    assert_eq!(Server::with(&["tailgate.memory.limit=32m"]).connect().query(&sql), json!([[600_050, 599_999, 12]]));
+}

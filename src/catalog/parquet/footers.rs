@@ -10,18 +10,17 @@ use datafusion::arrow::datatypes::{DataType, Schema, SchemaRef};
 use datafusion::common::stats::Precision;
 use datafusion::common::{ColumnStatistics, ScalarValue, Statistics};
 use datafusion::datasource::listing::PartitionedFile;
-use datafusion::datasource::physical_plan::ParquetFileReaderFactory;
 use datafusion::datasource::physical_plan::parquet::metadata::DFParquetMetadata;
-use datafusion::datasource::physical_plan::parquet::{CachedParquetFileReaderFactory, CachedParquetMetaData};
-use datafusion::execution::cache::cache_manager::{CachedFileMetadataEntry, FileMetadataCache};
 use datafusion::execution::cache::default_cache::DefaultCache;
 use datafusion::execution::cache::{Cache, CacheValue};
+use datafusion::object_store::ObjectMeta;
 use datafusion::object_store::path::Path as ObjectPath;
-use datafusion::object_store::{ObjectMeta, ObjectStore};
+use datafusion::parquet::arrow::parquet_column;
 use datafusion::parquet::errors::ParquetError;
 use datafusion::parquet::file::metadata::{FileMetaData, PageIndexPolicy, ParquetMetaData, ParquetMetaDataReader};
 use tokio::task::coop::consume_budget;
 
+use super::flat::FlatColumns;
 use super::{spark, types};
 use crate::catalog::blocking;
 use crate::catalog::listing::{bad_file, local_path};
@@ -33,9 +32,15 @@ const FOOTER_CACHE_BYTES: usize = 128 << 20;
 const SUMMARY_CACHE_BYTES: usize = 128 << 20;
 
 pub struct Footers {
-    /// Shared with DataFusion's reader, so that a footer is parsed once.
-    footers: Arc<FileMetadataCache>,
+    footers: DefaultCache<ObjectPath, Footer>,
     summaries: DefaultCache<ObjectPath, Summary>,
+}
+
+#[derive(Clone)]
+struct Footer {
+    file: ObjectMeta,
+    parsed: Arc<ParquetMetaData>,
+    bytes: usize,
 }
 
 /// One file, as seen by a table with certain columns.
@@ -44,6 +49,7 @@ pub struct Summary {
     file: ObjectMeta,
     table_schema: SchemaRef,
     pub decoded_schema: SchemaRef,
+    pub flat_columns: FlatColumns,
     pub rows: usize,
     /// For the table's columns, in its order and of its types.
     pub statistics: Arc<Statistics>,
@@ -51,14 +57,7 @@ pub struct Summary {
 
 impl Footers {
     pub fn new() -> Self {
-        Self {
-            footers: Arc::new(DefaultCache::new(FOOTER_CACHE_BYTES)),
-            summaries: DefaultCache::new(SUMMARY_CACHE_BYTES),
-        }
-    }
-
-    pub fn reader_factory(&self, store: Arc<dyn ObjectStore>) -> Arc<dyn ParquetFileReaderFactory> {
-        Arc::new(CachedParquetFileReaderFactory::new(store, self.footers.clone()))
+        Self { footers: DefaultCache::new(FOOTER_CACHE_BYTES), summaries: DefaultCache::new(SUMMARY_CACHE_BYTES) }
     }
 
     /// A summary for each file. Leaves this thread only if one of them is not cached.
@@ -98,6 +97,7 @@ impl Footers {
         let summary = Summary {
             file: file.clone(),
             table_schema: table_schema.clone(),
+            flat_columns: FlatColumns::of(&footer, &decoded_schema, table_schema),
             decoded_schema,
             rows: statistics.num_rows.get_value().copied().unwrap_or(0),
             statistics: Arc::new(statistics),
@@ -106,19 +106,21 @@ impl Footers {
         Ok(summary)
     }
 
+    pub fn cached_footer(&self, file: &ObjectMeta) -> Option<Arc<ParquetMetaData>> {
+        self.footers.get(&file.location).filter(|footer| footer.file == *file).map(|footer| footer.parsed)
+    }
+
     /// Blocks.
     pub fn footer(&self, file: &ObjectMeta) -> Result<Arc<ParquetMetaData>> {
-        if let Some(entry) = self.footers.get(&file.location).filter(|entry| entry.is_valid_for(file))
-            && let Some(cached) = entry.file_metadata.as_any().downcast_ref::<CachedParquetMetaData>()
-        {
-            return Ok(cached.parquet_metadata().clone());
+        if let Some(footer) = self.cached_footer(file) {
+            return Ok(footer);
         }
         let path = local_path(file);
         let opened = File::open(&path).map_err(|cause| unreadable(&path, cause))?;
         let reader = ParquetMetaDataReader::new().with_page_index_policy(PageIndexPolicy::Optional);
         let footer = Arc::new(reader.parse_and_finish(&opened).map_err(|cause| not_parquet(file, cause))?);
-        let cached = Arc::new(CachedParquetMetaData::new(footer.clone()));
-        self.footers.put(&file.location, CachedFileMetadataEntry::new(file.clone(), cached));
+        self.footers
+            .put(&file.location, Footer { file: file.clone(), parsed: footer.clone(), bytes: footer.memory_size() });
         Ok(footer)
     }
 }
@@ -126,6 +128,12 @@ impl Footers {
 impl fmt::Debug for Footers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Footers").finish_non_exhaustive()
+    }
+}
+
+impl CacheValue for Footer {
+    fn size(&self) -> usize {
+        self.bytes
     }
 }
 
@@ -180,6 +188,10 @@ fn statistics(footer: &ParquetMetaData, decoded: &SchemaRef, table: &Schema) -> 
                 true => Precision::Absent,
                 false => bound_as(&column.max_value, wanted.data_type()),
             };
+            if column.distinct_count == Precision::Absent {
+                column.distinct_count =
+                    few_strings(footer, decoded, index).map_or(Precision::Absent, Precision::Inexact);
+            }
             column
         }
         None => ColumnStatistics::new_unknown().with_null_count(statistics.num_rows),
@@ -187,6 +199,23 @@ fn statistics(footer: &ParquetMetaData, decoded: &SchemaRef, table: &Schema) -> 
     statistics.column_statistics = for_table.collect();
     statistics.calculate_total_byte_size(table);
     Ok(statistics)
+}
+
+/// Roughly how many strings a column has, if they are few: its first dictionary's size over that of an entry.
+fn few_strings(footer: &ParquetMetaData, decoded: &Schema, column: usize) -> Option<usize> {
+    const PAGE_HEADER_BYTES: i64 = 16;
+    const MOST_COMPRESSION: i64 = 4;
+    let field = Some(decoded.field(column)).filter(|field| field.data_type().is_string())?;
+    let (leaf, _) = parquet_column(footer.file_metadata().schema_descr(), decoded, field.name())?;
+    let chunk = footer.row_groups().first()?.column(leaf);
+    let stored =
+        chunk.data_page_offset().checked_sub(chunk.dictionary_page_offset()?)?.checked_sub(PAGE_HEADER_BYTES)?;
+    // Codes hardly compress, so what the chunk has saved, its dictionary has.
+    let saved = chunk.uncompressed_size().saturating_sub(chunk.compressed_size());
+    let bytes = stored.saturating_add(saved).min(stored.saturating_mul(MOST_COMPRESSION));
+    let bounds = chunk.statistics()?;
+    let entry = (bounds.min_bytes_opt()?.len() + bounds.max_bytes_opt()?.len()) / 2 + size_of::<u32>();
+    Some((usize::try_from(bytes).ok()? / entry).max(1)).filter(|&strings| strings <= chunk.num_values() as usize / 10)
 }
 
 fn bound_as(bound: &Precision<ScalarValue>, data_type: &DataType) -> Precision<ScalarValue> {

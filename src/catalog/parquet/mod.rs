@@ -1,7 +1,10 @@
-//! Parquet tables. DataFusion decodes and prunes; this module gives it Spark's types, names without case, and statistics.
+//! Parquet tables. Plans are made with DataFusion's reader, which this module gives Spark's types, names without case,
+//! and statistics. Where it can, `flat` then takes its place.
 
 mod adapter;
+mod bytes;
 mod conversion;
+mod flat;
 mod footers;
 mod nans;
 mod spark;
@@ -19,6 +22,7 @@ use datafusion::datasource::listing::PartitionedFile;
 use datafusion::datasource::physical_plan::{FileGroup, FileScanConfigBuilder, ParquetSource};
 use datafusion::datasource::table_schema::TableSchema;
 use datafusion::execution::object_store::ObjectStoreUrl;
+pub use flat::{FlatSource, ROWS_EXAMINED};
 pub use footers::Footers;
 pub use writer::ParquetWriter;
 
@@ -82,7 +86,7 @@ impl ParquetReader {
             TableParquetOptions { global: session.config_options().execution.parquet.clone(), ..Default::default() };
         let source = ParquetSource::new(schema.clone())
             .with_table_parquet_options(options)
-            .with_parquet_file_reader_factory(self.footers.reader_factory(session.runtime_env().object_store(&url)?));
+            .with_parquet_file_reader_factory(Arc::new(bytes::Readers(self.footers.clone())));
         Ok(FileScanConfigBuilder::new(url, Arc::new(source))
             .with_file_groups(FileGroup::new(files).split_files(session.config().target_partitions()))
             .with_statistics(statistics)
@@ -107,6 +111,7 @@ impl ParquetReader {
                         Arc::make_mut(&mut statistics).column_statistics.push(constant(value, summary.rows));
                     }
                     file.statistics = Some(statistics);
+                    file.extensions.insert(summary.flat_columns);
                     file.arrow_schema = Some(summary.decoded_schema);
                 }
             }

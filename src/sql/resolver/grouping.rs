@@ -178,6 +178,11 @@ impl Resolver<'_> {
         calls.extend(row_count.iter().map(|name| (count(lit(true)), name.clone())));
         let group_exprs = match sets {
             Some(sets) => {
+                // A total that no set asks for must not overflow.
+                let has_finest = sets.iter().any(|set| (0..key_columns.len()).all(|key| set.contains(&key)));
+                if has_finest && !is_correlated(&input) {
+                    (input, calls) = self.finest_groups(input, &key_columns, calls)?;
+                }
                 let columns_of = |set: Vec<usize>| {
                     key_columns
                         .iter()

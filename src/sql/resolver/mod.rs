@@ -14,6 +14,7 @@ mod join;
 mod padding;
 mod pivot;
 mod query;
+mod rollup;
 mod scope;
 mod select;
 mod set_operation;

@@ -11,11 +11,11 @@ use datafusion::execution::{SessionState, SessionStateBuilder};
 use datafusion::physical_expr::PhysicalExpr;
 use datafusion::physical_expr::expressions::Column;
 use datafusion::physical_optimizer::PhysicalOptimizerRule;
-use datafusion::physical_optimizer::join_selection::JoinSelection;
-use datafusion::physical_optimizer::optimizer::PhysicalOptimizer;
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::joins::utils::JoinFilter;
 use datafusion::physical_plan::joins::{HashJoinExec, PartitionMode, SortMergeJoinExec};
+
+use super::joins::Joins;
 
 /// Which hash joins to replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,9 +48,9 @@ impl MergeJoins {
 
     /// The rule runs once the joins' sizes are judged, and before sorts and exchanges are added.
     pub fn added_to(self, state: SessionState) -> SessionState {
-        let mut rules = PhysicalOptimizer::new().rules;
-        let selection = rules.iter().position(|rule| rule.name() == JoinSelection::new().name());
-        rules.insert(selection.expect("DataFusion selects joins") + 1, Arc::new(self));
+        let mut rules = state.physical_optimizers().to_vec();
+        let selection = rules.iter().position(|rule| rule.name() == Joins.name());
+        rules.insert(selection.expect("a rule arranges the joins") + 1, Arc::new(self));
         SessionStateBuilder::new_from_existing(state).with_physical_optimizer_rules(rules).build()
     }
 }

@@ -1,13 +1,11 @@
-//! Where Tailgate's choice of a physical plan differs from DataFusion's.
+//! Operators of DataFusion's choice that are slow or cannot spill, and what takes their place.
 
 use std::sync::Arc;
 
 use datafusion::arrow::datatypes::DataType;
 use datafusion::common::JoinType;
-use datafusion::common::tree_node::{Transformed, TransformedResult, TreeNode, TreeNodeRecursion};
-use datafusion::datasource::source_as_provider;
+use datafusion::common::tree_node::{Transformed, TransformedResult, TreeNode};
 use datafusion::error::Result;
-use datafusion::logical_expr::LogicalPlan;
 use datafusion::physical_expr::expressions::Column;
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::aggregates::{AggregateExec, AggregateMode, PhysicalGroupBy};
@@ -17,30 +15,10 @@ use datafusion::physical_plan::sorts::sort::SortExec;
 
 use crate::memory;
 
-/// Up to this much input, handing work between threads costs more than it gains.
-const SMALL_INPUT_BYTES: usize = 1 << 20;
 /// A heap of more rows than this is slower than sorting everything, and unlike a sort it cannot spill.
 const MOST_TOP_ROWS: usize = 200_000;
 /// What each is taken to need, for a heap to stay within a small budget.
 const TOP_ROW_BYTES: usize = 256;
-
-/// Whether the query reads little, and pairs no row with every other.
-pub(super) fn is_small(plan: &LogicalPlan) -> Result<bool> {
-    let mut bytes = 0_usize;
-    plan.apply_with_subqueries(|node| {
-        let more = match node {
-            LogicalPlan::TableScan(scan) => {
-                let statistics = source_as_provider(&scan.source)?.statistics();
-                statistics.and_then(|it| it.total_byte_size.get_value().copied()).unwrap_or(usize::MAX)
-            }
-            LogicalPlan::Join(join) if join.on.is_empty() => usize::MAX,
-            _ => 0,
-        };
-        bytes = bytes.saturating_add(more);
-        Ok(TreeNodeRecursion::Continue)
-    })?;
-    Ok(bytes <= SMALL_INPUT_BYTES)
-}
 
 pub(super) fn sort_under_large_limits(plan: Arc<dyn ExecutionPlan>) -> Result<Arc<dyn ExecutionPlan>> {
     let most_rows = memory::buffer_size(MOST_TOP_ROWS * TOP_ROW_BYTES) / TOP_ROW_BYTES;
