@@ -24,6 +24,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::ids::SessionId;
 use crate::memory::Account;
 use crate::progress::phrases;
+use crate::settings::{RESULT_FORMAT, ResultFormat};
 use crate::sql::command::Change;
 use crate::sql::{self, Statement};
 use crate::values::types::Length;
@@ -88,7 +89,11 @@ impl Gateway {
         call: CatalogCall,
     ) -> Result<Arc<Operation>> {
         let session = self.session(session)?;
-        let (gateway, context) = (Arc::clone(self), session.context());
+        let (gateway, mut context) = (Arc::clone(self), session.context());
+        // No client reads these rows as Arrow's.
+        if context.settings.options().result_format != ResultFormat::Thrift {
+            Arc::make_mut(&mut context).settings.set(RESULT_FORMAT, "thrift")?;
+        }
         let order = Order { text: &call.to_string(), context: &context, own_timeout: None, is_awaited: true };
         let operation = Operation::new(self, &session, order);
         let prepare = async move { Ok(Prepared::Done(Some(gateway.reader(&session, &context).answer(call).await?))) };

@@ -4,14 +4,16 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use datafusion::arrow::array::{Array, ArrayData, RecordBatch};
+use datafusion::arrow::array::{Array, ArrayData, ArrayRef, RecordBatch};
 use datafusion::arrow::buffer::Buffer;
 use datafusion::arrow::datatypes::DataType;
 use tokio::sync::{Mutex, watch};
+use tokio::task::block_in_place;
 
 use crate::error::{Result, bail};
 use crate::settings::Bytes;
 use crate::values::compact;
+use crate::values::size::written_size;
 
 /// What a batch and each of its values count for at least, so that rows of NULLs fill the buffer too.
 const BATCH_BYTES: usize = 256;
@@ -20,6 +22,8 @@ const VALUE_BYTES: usize = 4;
 const WAITING_QUERY_BYTES: usize = 2 << 20;
 /// The size of the buffers that are made while results hold over half of their limit.
 const SCARCE_BUFFER: Bytes = Bytes(256 << 10);
+/// While a larger page is encoded, another thread answers the other clients.
+const QUICK_PAGE_BYTES: usize = 512 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Orientation {
@@ -146,7 +150,8 @@ impl ResultBuffer {
         }
         self.wait_until(|contents| contents.outcome.is_some() || contents.next.0 < contents.batches.len()).await;
         let page = self.contents.borrow().page(max_rows)?;
-        let rows = deliver(&page)?;
+        let is_long = page.iter().flat_map(RecordBatch::columns).map(text_size).sum::<usize>() > QUICK_PAGE_BYTES;
+        let rows = if is_long { block_in_place(|| deliver(&page)) } else { deliver(&page) }?;
         self.change(|contents| contents.consume(rows));
         Ok(())
     }
@@ -215,6 +220,11 @@ impl Contents {
         }
         self.next = (index, row);
     }
+}
+
+/// Roughly. A struct's text has the names of its fields in every row.
+fn text_size(column: &ArrayRef) -> usize {
+    written_size(column) + if column.data_type().is_nested() { column.len() * column.data_type().size() } else { 0 }
 }
 
 /// The first `rows` rows of `batches`, with no copy.

@@ -3,6 +3,7 @@
 //! Each RPC decodes its request, makes one call on the gateway and encodes the answer.
 //! Invariant: no plan appears here, and no Thrift type appears anywhere else.
 
+mod arrow_set;
 mod caller;
 pub mod client;
 mod columns;

@@ -6,6 +6,7 @@ use datafusion::arrow::array::{RecordBatch, StringArray};
 use datafusion::arrow::datatypes::Schema;
 use thrift::protocol::{TFieldIdentifier, TSerializable, TType};
 
+use super::arrow_set::ArrowSet;
 use super::columns::{begin_list, write_cell, write_column};
 use super::dispatch::encode;
 use super::rpc::success;
@@ -40,6 +41,15 @@ impl RowSetWriter {
             }
             out.truncate(start);
         }
+    }
+
+    /// The same in Kyuubi's Arrow format, whose last page has no columns.
+    pub fn write_arrow_page(&self, arrow: ArrowSet, batches: &[RecordBatch], out: &mut Vec<u8>) -> Result<usize> {
+        if batches.is_empty() {
+            return self.write_page(&Schema::empty(), &[], out);
+        }
+        let (value, rows) = arrow.page(batches)?;
+        self.write_page(&value.schema(), &[value], out).map(|_| rows)
     }
 
     /// Appends a `TFetchResultsResp` with one string column. A log is read in pieces that always fit.

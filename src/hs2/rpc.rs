@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::arrow_set::ArrowSet;
 use super::caller::Caller;
 use super::handles::operation_handle;
 use super::row_set::RowSetWriter;
@@ -11,6 +12,7 @@ use super::{hold, progress_table, schema};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::gateway::{CatalogCall, Client, Info, Login, Orientation, Pattern, State, Submission, Wait};
 use crate::ids::epoch_millis;
+use crate::settings::RESULT_FORMAT;
 
 const NEWEST_VERSION: TProtocolVersion = TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V11;
 
@@ -87,10 +89,15 @@ impl Caller {
     }
 
     pub async fn execute(&self, request: TExecuteStatementReq) -> Result<TOperationHandle> {
-        let overlay = request.conf_overlay.unwrap_or_default();
+        let mut overlay = request.conf_overlay.unwrap_or_default();
         let timeout =
             request.query_timeout.filter(|seconds| *seconds > 0).map(|seconds| Duration::from_secs(seconds as u64));
-        let text = kyuubi_statement(&overlay).unwrap_or(request.statement);
+        let mut text = request.statement;
+        if let Some(meant) = kyuubi_statement(&overlay) {
+            text = meant;
+            // The driver reads the answer to such a call as Thrift's, whatever the session has set.
+            overlay.insert(RESULT_FORMAT.into(), "thrift".into());
+        }
         let wait = if request.run_async == Some(true) { Wait::UntilPlanned } else { Wait::UntilFinished };
         let submission = Submission { text, overlay, timeout };
         let operation = self.gateway.execute(self.session(&request.session_handle)?, submission, wait).await?;
@@ -144,7 +151,9 @@ impl Caller {
     pub async fn result_metadata(&self, request: TGetResultSetMetadataReq) -> Result<TGetResultSetMetadataResp> {
         let operation = self.operation(&request.operation_handle)?;
         let version = TProtocolVersion(operation.client().protocol_version);
-        Ok(TGetResultSetMetadataResp::new(success(), schema::table_schema(&operation.columns(), version)))
+        let arrow = ArrowSet::of(&operation);
+        let status = TStatus { info_messages: Some(ArrowSet::hints(arrow)), ..success() };
+        Ok(TGetResultSetMetadataResp::new(status, schema::table_schema(&operation.columns(), version, arrow)))
     }
 
     /// Appends a `TFetchResultsResp`.
@@ -160,8 +169,11 @@ impl Caller {
         let writer = RowSetWriter { version, zone: operation.options().time_zone };
         match request.fetch_type.unwrap_or(0) {
             0 => {
-                let columns = operation.columns();
-                operation.fetch_rows(orientation, max_rows, |batches| writer.write_page(&columns, batches, reply)).await
+                let write = |batches: &[_]| match ArrowSet::of(&operation) {
+                    Some(arrow) => writer.write_arrow_page(arrow, batches, reply),
+                    None => writer.write_page(&operation.columns(), batches, reply),
+                };
+                operation.fetch_rows(orientation, max_rows, write).await
             }
             1 => writer.write_lines(operation.fetch_log(orientation, max_rows), reply),
             other => bail!(BadRequest, "The fetch type is {other}, but only 0 (rows) and 1 (the log) exist."),

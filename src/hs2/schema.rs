@@ -4,16 +4,28 @@ use std::collections::BTreeMap;
 
 use datafusion::arrow::datatypes::Schema;
 
+use super::arrow_set::ArrowSet;
 use super::wire::{
     TColumnDesc, TPrimitiveTypeEntry, TProtocolVersion, TTableSchema, TTypeDesc, TTypeEntry, TTypeId,
     TTypeQualifierValue, TTypeQualifiers,
 };
 use crate::gateway::HiveType;
+use crate::values::TimeZone;
+use crate::values::types::TIMESTAMP_NTZ;
 
-pub(super) fn table_schema(schema: &Schema, version: TProtocolVersion) -> TTableSchema {
+pub(super) const ZONE_QUALIFIER: &str = "session.timeZone";
+
+pub(super) fn table_schema(schema: &Schema, version: TProtocolVersion, arrow: Option<ArrowSet>) -> TTableSchema {
     let columns = schema.fields().iter().zip(1..).map(|(field, position)| {
         let HiveType { id, digits, characters, .. } = HiveType::of(field);
         let entry = match (TTypeId(id), digits, characters) {
+            // Kyuubi's driver has no Arrow type for CHAR or VARCHAR.
+            (_, _, Some(_)) if arrow.is_some() => TPrimitiveTypeEntry::new(TTypeId::STRING_TYPE, None),
+            (id @ TTypeId::TIMESTAMP_TYPE, ..) if arrow.is_some() => {
+                let zone = arrow.filter(|_| *field.data_type() != TIMESTAMP_NTZ).map_or(TimeZone::UTC, |it| it.zone);
+                let zone = (ZONE_QUALIFIER.to_owned(), TTypeQualifierValue::StringValue(zone.to_string()));
+                TPrimitiveTypeEntry::new(id, TTypeQualifiers::new(BTreeMap::from([zone])))
+            }
             (id, _, Some(length)) => TPrimitiveTypeEntry::new(id, qualifiers([("characterMaximumLength", length)])),
             (id, Some((precision, scale)), _) => {
                 TPrimitiveTypeEntry::new(id, qualifiers([("precision", precision), ("scale", scale)]))

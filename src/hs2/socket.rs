@@ -11,7 +11,7 @@ use super::framing::{MessageScan, too_large};
 use super::{dispatch, sasl};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::gateway::Gateway;
-use crate::net::{self, Allowance, SMALL_MESSAGE, Stream, Visit};
+use crate::net::{self, Allowance, Linger, SMALL_MESSAGE, Stream, Visit};
 use crate::settings::Bytes;
 
 const READ_BYTES: usize = 4096;
@@ -25,8 +25,9 @@ pub(super) async fn serve(stream: Stream, visit: Arc<Visit>, gateway: Arc<Gatewa
     if sasl {
         Box::pin(socket.negotiate(&mut caller)).await?;
     }
+    let [mut for_request, mut for_answer] = <[Linger; 2]>::default();
     loop {
-        let request = match socket.read_message().await {
+        let request = match for_request.wait_for(socket.read_message()).await {
             Ok(Some(request)) => request,
             Ok(None) => return Ok(()),
             Err(error) => {
@@ -46,7 +47,7 @@ pub(super) async fn serve(stream: Stream, visit: Arc<Visit>, gateway: Arc<Gatewa
         tokio::select! {
             biased;
             // Boxed, or every idle connection would keep room for the largest call.
-            () = Box::pin(dispatch::answer(&mut caller, &request, &mut reply)) => {}
+            () = for_answer.wait_for(Box::pin(dispatch::answer(&mut caller, &request, &mut reply))) => {}
             // Dropping the call stops a statement whose handle the client never got.
             gone = socket.until_closed() => return gone,
         }

@@ -3,6 +3,7 @@
 mod crowd;
 mod headers;
 pub mod http;
+mod linger;
 mod listener;
 mod lobby;
 mod stream;
@@ -10,6 +11,7 @@ mod tls;
 mod visit;
 
 pub use headers::{authorization, header, is_our_host, proxy_user};
+pub use linger::Linger;
 pub use listener::{Port, Rules, resolve};
 pub use stream::{Stream, refuse};
 pub use tls::client_tls;

@@ -5,7 +5,8 @@ use tokio::runtime::{Builder, Handle, Runtime};
 use crate::error::{Error, Result};
 use crate::gateway::Threads;
 
-/// Threads that answer clients. They only decode, look up and encode, so a few serve many connections.
+/// Threads that answer clients. They decode, encode and touch log files, so a few serve many connections. One
+/// alone is the quickest to answer, since no other is woken in its place.
 const CORES_PER_SOCKET_THREAD: usize = 4;
 /// Statements are planned on the runtime's blocking threads, so its workers have little to do.
 const PLANNING_WORKERS: usize = 2;
@@ -13,7 +14,7 @@ const PLANNING_WORKERS: usize = 2;
 pub const QUERY_STACK_BYTES: usize = 256 << 20;
 
 pub fn socket_runtime() -> Result<Runtime> {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).div_ceil(CORES_PER_SOCKET_THREAD).max(2);
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).div_ceil(CORES_PER_SOCKET_THREAD);
     let runtime =
         Builder::new_multi_thread().thread_name("tailgate-socket").worker_threads(threads).enable_all().build();
     runtime.map_err(|cause| Error::io("start the socket threads", cause))

@@ -16,7 +16,7 @@ pub use rights::{Right, Rights};
 pub use secrets::{Secrets, mask_statement, mask_value};
 pub use security::SecuritySettings;
 pub use server::ServerSettings;
-pub use session::{LogLevel, OverwriteMode, SessionOptions, SessionSettings, TIME_ZONE};
+pub use session::{LogLevel, OverwriteMode, RESULT_FORMAT, ResultFormat, SessionOptions, SessionSettings, TIME_ZONE};
 pub use value::Bytes;
 
 use crate::error::{Error, ErrorKind, Result, bail};

@@ -10,6 +10,7 @@ use crate::error::{Result, bail};
 use crate::values::TimeZone;
 
 pub const TIME_ZONE: &str = "spark.sql.session.timeZone";
+pub const RESULT_FORMAT: &str = "kyuubi.operation.result.format";
 const VARIABLE_PREFIX: &str = "hivevar:";
 const MAX_SUBSTITUTION_DEPTH: usize = 40;
 const SHOWN_SETTINGS: usize = 200;
@@ -24,6 +25,10 @@ super::settings! {
         in_place_progress: bool = ("hive.server2.in.place.progress", "false"),
         /// What a statement's log holds: `NONE`, `EXECUTION`, `PERFORMANCE` or `VERBOSE`.
         log_level: LogLevel = ("hive.server2.logging.operation.level", "EXECUTION"),
+        /// How rows go to a Thrift client: `thrift`, or `arrow`, which only Kyuubi's JDBC driver and `tailgate sql` read.
+        result_format: ResultFormat = (RESULT_FORMAT, "thrift"),
+        /// Sends timestamps as text in the `arrow` format.
+        arrow_timestamps_as_text: bool = ("kyuubi.operation.result.arrow.timestampAsString", "false"),
         /// Spark's ANSI mode.
         ansi: bool = ("spark.sql.ansi.enabled", "true"),
         /// The zone in which timestamps are read and shown: a region or an offset.
@@ -114,11 +119,26 @@ impl Value for OverwriteMode {
     const EXPECTED: &str = "STATIC or DYNAMIC";
 
     fn parse(text: &str) -> Option<Self> {
-        [("STATIC", Self::Static), ("DYNAMIC", Self::Dynamic)]
-            .into_iter()
-            .find(|it| it.0.eq_ignore_ascii_case(text))
-            .map(|it| it.1)
+        named(text, [("STATIC", Self::Static), ("DYNAMIC", Self::Dynamic)])
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ResultFormat {
+    Thrift,
+    Arrow,
+}
+
+impl Value for ResultFormat {
+    const EXPECTED: &str = "thrift or arrow";
+
+    fn parse(text: &str) -> Option<Self> {
+        named(text, [("thrift", Self::Thrift), ("arrow", Self::Arrow)])
+    }
+}
+
+fn named<T>(text: &str, values: impl IntoIterator<Item = (&'static str, T)>) -> Option<T> {
+    values.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, value)| value)
 }
 
 /// A duration whose key says "seconds", so that a bare number is not ambiguous.

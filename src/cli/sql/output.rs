@@ -8,8 +8,9 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use clap::ValueEnum;
 use unicode_width::UnicodeWidthStr;
 
-use crate::hs2::client::{Column, Kind, Page};
+use crate::hs2::client::{Column, Kind};
 use crate::oplog::is_unsafe;
+use crate::values::TextColumn;
 
 /// A wider value is printed whole, and sticks out of its column.
 const MOST_WIDTH: usize = 200;
@@ -31,26 +32,26 @@ pub(super) fn harmless(text: &str, may_break_lines: bool) -> Cow<'_, str> {
     text.chars().map(|c| if must_escape(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
-pub(super) struct Printer<W> {
+pub(super) struct Printer<'a, W> {
     format: Format,
-    columns: Vec<Column>,
+    columns: &'a [Column],
     out: W,
     has_begun: bool,
     /// Of a table. The first page sets them.
     widths: Vec<usize>,
 }
 
-impl<W: Write> Printer<W> {
-    pub fn new(format: Format, columns: Vec<Column>, out: W) -> Self {
+impl<'a, W: Write> Printer<'a, W> {
+    pub fn new(format: Format, columns: &'a [Column], out: W) -> Self {
         let widths = columns.iter().map(|column| harmless(&column.name, false).width()).collect();
         Self { format, columns, out, has_begun: false, widths }
     }
 
-    pub fn page(&mut self, page: &Page) -> io::Result<()> {
+    pub fn page(&mut self, page: &[TextColumn], rows: usize) -> io::Result<()> {
         match self.format {
-            Format::Table => self.table(page),
-            Format::Csv => self.csv(page),
-            Format::Json => self.json(page),
+            Format::Table => self.table(page, rows),
+            Format::Csv => self.csv(page, rows),
+            Format::Json => self.json(page, rows),
         }?;
         self.out.flush()
     }
@@ -88,11 +89,11 @@ impl<W: Write> Printer<W> {
         }
     }
 
-    fn table(&mut self, page: &Page) -> io::Result<()> {
-        let (mut cells, mut room) = (Vec::with_capacity(page.rows() * self.columns.len()), Vec::new());
-        for row in 0..page.rows() {
-            for (index, column) in self.columns.iter().enumerate() {
-                let text = match page.cell(row, index, &mut room) {
+    fn table(&mut self, page: &[TextColumn], rows: usize) -> io::Result<()> {
+        let (mut cells, mut room) = (Vec::with_capacity(rows * self.columns.len()), Vec::new());
+        for row in 0..rows {
+            for (index, (column, values)) in self.columns.iter().zip(page).enumerate() {
+                let text = match cell(values, row, &mut room) {
                     None => "NULL".into(),
                     Some(bytes) if column.kind == Kind::Binary => hexadecimal(bytes),
                     Some(bytes) => harmless(&String::from_utf8_lossy(bytes), false).into_owned(),
@@ -108,7 +109,7 @@ impl<W: Write> Printer<W> {
     }
 
     fn table_row(&mut self, cells: &[String]) -> io::Result<()> {
-        for ((text, width), column) in cells.iter().zip(&self.widths).zip(&self.columns) {
+        for ((text, width), column) in cells.iter().zip(&self.widths).zip(self.columns) {
             let padding = " ".repeat(width.saturating_sub(text.width()));
             let [first, second] = if column.kind == Kind::Number { [&padding, text] } else { [text, &padding] };
             write!(self.out, "│ {first}{second} ")?;
@@ -121,13 +122,13 @@ impl<W: Write> Printer<W> {
         writeln!(self.out, "{left}{}{right}", lines.join(between))
     }
 
-    fn csv(&mut self, page: &Page) -> io::Result<()> {
+    fn csv(&mut self, page: &[TextColumn], rows: usize) -> io::Result<()> {
         self.begin()?;
         let mut room = Vec::new();
-        for row in 0..page.rows() {
-            for (index, column) in self.columns.iter().enumerate() {
+        for row in 0..rows {
+            for (index, (column, values)) in self.columns.iter().zip(page).enumerate() {
                 self.out.write_all(if index == 0 { b"" } else { b"," })?;
-                match page.cell(row, index, &mut room) {
+                match cell(values, row, &mut room) {
                     None => {}
                     Some(bytes) if column.kind == Kind::Binary => self.out.write_all(hexadecimal(bytes).as_bytes())?,
                     Some(text) => csv_cell(&mut self.out, text)?,
@@ -138,17 +139,17 @@ impl<W: Write> Printer<W> {
         Ok(())
     }
 
-    fn json(&mut self, page: &Page) -> io::Result<()> {
-        let (keys, mut room) = (json_keys(&self.columns), Vec::new());
-        for row in 0..page.rows() {
+    fn json(&mut self, page: &[TextColumn], rows: usize) -> io::Result<()> {
+        let (keys, mut room) = (json_keys(self.columns), Vec::new());
+        for row in 0..rows {
             if self.has_begun {
                 self.out.write_all(b",\n")?;
             }
             self.begin()?;
-            for (index, (column, key)) in self.columns.iter().zip(&keys).enumerate() {
+            for (index, ((column, key), values)) in self.columns.iter().zip(&keys).zip(page).enumerate() {
                 self.out.write_all(if index == 0 { b"{" } else { b"," })?;
                 self.out.write_all(key.as_bytes())?;
-                match (page.cell(row, index, &mut room), column.kind) {
+                match (cell(values, row, &mut room), column.kind) {
                     (None, _) => self.out.write_all(b"null")?,
                     (Some(bytes), Kind::Binary) => write!(self.out, "\"{}\"", BASE64_STANDARD.encode(bytes))?,
                     (Some(json), Kind::Boolean | Kind::Nested) => self.out.write_all(json)?,
@@ -161,6 +162,12 @@ impl<W: Write> Printer<W> {
         }
         Ok(())
     }
+}
+
+/// `None` for NULL. A binary value comes as it is.
+fn cell<'a>(values: &TextColumn, row: usize, room: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+    room.clear();
+    (!values.is_null(row)).then(|| values.write(room, row)).map(|()| &room[..])
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {

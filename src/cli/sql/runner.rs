@@ -137,18 +137,19 @@ impl Runner {
 
     /// Returns what there is to say of it.
     fn print(&mut self, statement: &Submitted, display: &mut Display) -> Result<String, Stop> {
-        let Some(columns) = self.connection.columns(statement)? else { return Ok("Done".into()) };
-        let mut printer = Printer::new(self.format, columns, BufWriter::with_capacity(64 << 10, io::stdout().lock()));
+        let Some(shape) = self.connection.shape(statement)? else { return Ok("Done".into()) };
+        let mut printer =
+            Printer::new(self.format, &shape.columns, BufWriter::with_capacity(64 << 10, io::stdout().lock()));
         let mut rows = 0;
         loop {
-            let page = self.connection.next_page(statement)?;
+            let page = self.connection.next_page(statement, &shape)?;
             display.fetching(rows);
             if page.rows() == 0 {
                 printer.end()?;
                 return Ok(phrases::count(rows, "row"));
             }
             self.go_on()?;
-            printer.page(&page)?;
+            printer.page(&page.columns()?, page.rows())?;
             rows += page.rows() as u64;
         }
     }

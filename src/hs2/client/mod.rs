@@ -15,10 +15,11 @@ use thrift::protocol::{TBinaryInputProtocol, TBinaryOutputProtocol};
 use thrift::transport::TFramedWriteTransport;
 
 use self::channel::Channel;
-pub use self::page::{Column, Kind, Page};
+pub use self::page::{Column, Kind, Page, Shape};
 use super::sasl;
 use super::wire::*;
 use crate::error::{Error, ErrorKind, Result, bail};
+use crate::settings::RESULT_FORMAT;
 
 const PATIENCE_TO_CONNECT: Duration = Duration::from_secs(20);
 const READ_BYTES: usize = 256 << 10;
@@ -99,7 +100,9 @@ impl Target {
 }
 
 impl Connection {
-    pub fn open(target: &Target, settings: BTreeMap<String, String>) -> Result<Self> {
+    /// It asks for Arrow's format, which a server that does not know it ignores.
+    pub fn open(target: &Target, mut settings: BTreeMap<String, String>) -> Result<Self> {
+        settings.entry(RESULT_FORMAT.into()).or_insert("arrow".into());
         let (mut rpc, version) = (target.connect()?, TProtocolVersion::HIVE_CLI_SERVICE_PROTOCOL_V10);
         let opened =
             rpc.open_session(TOpenSessionReq::new(version, target.user.clone(), None, settings)).map_err(lost)?;
@@ -141,19 +144,20 @@ impl Connection {
     }
 
     /// `None` if the statement gives no rows.
-    pub fn columns(&mut self, statement: &Submitted) -> Result<Option<Vec<Column>>> {
+    pub fn shape(&mut self, statement: &Submitted) -> Result<Option<Shape>> {
         if !statement.0.has_result_set {
             return Ok(None);
         }
         let response =
             self.rpc.get_result_set_metadata(TGetResultSetMetadataReq::new(statement.0.clone())).map_err(lost)?;
+        let hints = response.status.info_messages.clone().unwrap_or_default();
         check(response.status)?;
-        Ok(Some(present(response.schema)?.columns.into_iter().map(Column::from).collect()))
+        Ok(Some(Shape::new(present(response.schema)?.columns, &hints)))
     }
 
     /// Only the last page is empty.
-    pub fn next_page(&mut self, statement: &Submitted) -> Result<Page> {
-        self.fetch(statement, 0).map(Page::new)
+    pub fn next_page(&mut self, statement: &Submitted, shape: &Shape) -> Result<Page> {
+        shape.page(self.fetch(statement, 0)?)
     }
 
     fn fetch(&mut self, statement: &Submitted, fetch_type: i16) -> Result<Vec<TColumn>> {

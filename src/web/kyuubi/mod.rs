@@ -4,6 +4,7 @@
 //! in its session, or take its rows or log lines from it, serve only sessions that were opened over REST.
 
 mod admin;
+mod arrow;
 mod catalog;
 mod lenient;
 mod operations;
@@ -11,6 +12,7 @@ mod rows;
 mod sessions;
 mod views;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Path};
@@ -22,13 +24,14 @@ use utoipa_axum::router::OpenApiRouter;
 
 use super::failure::Failure;
 use crate::auth::Identity;
-use crate::gateway::{Gateway, Handle, Operation, Session};
+use crate::gateway::{Client, Gateway, Handle, Login, Operation, Session};
 use crate::ids::SessionId;
+use crate::net::Visit;
 
 type Routes = OpenApiRouter<Arc<Gateway>>;
 
 pub(super) fn routes() -> Routes {
-    let all = [sessions::routes(), catalog::routes(), operations::routes(), admin::routes()];
+    let all = [sessions::routes(), catalog::routes(), operations::routes(), arrow::routes(), admin::routes()];
     all.into_iter().fold(Routes::new(), Routes::merge)
 }
 
@@ -75,6 +78,17 @@ impl FromRequestParts<Arc<Gateway>> for NamedOperation {
         }
         Ok(Self(operation))
     }
+}
+
+fn rest_login(
+    identity: Identity,
+    visit: &Visit,
+    version: Option<i32>,
+    configs: Option<BTreeMap<String, String>>,
+) -> Login {
+    let (protocol_version, address) = (version.unwrap_or(0), Some(visit.peer));
+    let client = Client { protocol_version, is_rest: true, address, ..Client::default() };
+    Login { identity, client, configuration: configs.unwrap_or_default() }
 }
 
 /// The handle of a session that the caller opened over REST.

@@ -11,8 +11,8 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::views::{OperationData, OperationHandle, SessionData, SessionEvent};
-use super::{Id, NamedSession, Routes, own_handle};
-use crate::gateway::{self, Client, Gateway, Info, Login, Submission, Wait};
+use super::{Id, NamedSession, Routes, own_handle, rest_login};
+use crate::gateway::{self, Gateway, Info, Submission, Wait};
 use crate::net::Visit;
 use crate::web::failure::{Failure, Message};
 use crate::web::guard::Caller;
@@ -56,10 +56,7 @@ async fn open_session(
     Extension(visit): Extension<Arc<Visit>>,
     Json(request): Json<SessionOpenRequest>,
 ) -> Result<Json<SessionHandle>, Failure> {
-    let protocol_version = request.protocol_version.unwrap_or(0);
-    let client = Client { protocol_version, is_rest: true, address: Some(visit.peer), ..Client::default() };
-    let session =
-        gateway.open_session(Login { identity, client, configuration: request.configs.unwrap_or_default() }).await?;
+    let session = gateway.open_session(rest_login(identity, &visit, request.protocol_version, request.configs)).await?;
     Ok(Json(SessionHandle { identifier: session.id.to_string(), kyuubi_instance: gateway.address().to_owned() }))
 }
 
