@@ -63,7 +63,7 @@ def main() -> None:
     parser.add_argument("--tpch", type=Path, metavar="DIR", help="holds or gets that data (default: in the cache)")
     arguments = parser.parse_args()
     servers.build_release()
-    workload = tpch.generate(arguments.scale, (arguments.tpch or CACHE / f"tpch-{arguments.scale}").resolve())
+    workload = tpch.generate(arguments.scale, (arguments.tpch or CACHE / f"data/tpch-{arguments.scale}").resolve())
     queries = {number: workload.query(number) for number in tpch.QUERY_NUMBERS}
 
     with servers.tailgate("--data", workload.data) as server:

@@ -112,7 +112,7 @@ def summary(name: str, measured: dict[str, Figures]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/progress/run", description=__doc__)
     parser.add_argument("--scale", default="10", help="the scale factor of TPC-H and TPC-DS (default: 10)")
-    parser.add_argument("--cache", type=Path, default=CACHE, metavar="DIR", help="holds or gets the data")
+    parser.add_argument("--cache", type=Path, default=CACHE / "data", metavar="DIR", help="holds or gets the data")
     parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=WORKLOADS)
     arguments = parser.parse_args()
     servers.build_release()

@@ -55,7 +55,7 @@ def main() -> None:
     names = [arguments.only] if arguments.only else SERVERS
     if "Tailgate" in names:
         servers.build_release()
-    folder = (arguments.tpch or CACHE / f"tpch-{arguments.scale}").resolve()
+    folder = (arguments.tpch or CACHE / f"data/tpch-{arguments.scale}").resolve()
     if PARTITION_KEYS.keys() & set(arguments.parts):
         tpch.generate(arguments.scale, folder)
 
@@ -63,7 +63,7 @@ def main() -> None:
         parts = [part for part in group if part in arguments.parts]
         if parts and measured:
             figures = {name: measure(name, parts, folder / "data", arguments.count) for name in measured}
-            print(report.table({label: label for label in figures[measured[0]]}, figures), end="\n\n", flush=True)
+            print(report.table(figures), end="\n\n", flush=True)
     print(f"TPC-H scale {arguments.scale}, on {report.hardware()}.")
 
 

@@ -102,7 +102,7 @@ def main() -> None:
     parser.add_argument("--queries", nargs="+", type=int, default=QUERY_NUMBERS, metavar="N", help="(default: all)")
     arguments = parser.parse_args()
     servers.build_release()
-    folder = (arguments.tpcds or CACHE / f"tpcds-{arguments.scale}").resolve()
+    folder = (arguments.tpcds or CACHE / f"data/tpcds-{arguments.scale}").resolve()
     workload = tpch.generate(arguments.scale, folder, "tpcds")
 
     pairs, faults = [], []

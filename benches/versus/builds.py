@@ -50,7 +50,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5, help="(default: 5)")
     arguments = parser.parse_args()
     servers.build_release()
-    workload = tpch.generate(arguments.scale, (arguments.tpch or CACHE / f"tpch-{arguments.scale}").resolve())
+    workload = tpch.generate(arguments.scale, (arguments.tpch or CACHE / f"data/tpch-{arguments.scale}").resolve())
 
     with ExitStack() as stack:
         clients = []

@@ -6,21 +6,27 @@ import platform
 import re
 from pathlib import Path
 
+# By label. More is better where the label's unit is "per s".
+Figures = dict[str, float]
 
-def table(labels: dict[str, str], figures_by_server: dict[str, dict[str, float]]) -> str:
-    """One column for each server. With two, the ratio says how many times better the second is."""
-    has_ratio = len(figures_by_server) == 2
-    header = ["Figure", *figures_by_server, *(["Ratio"] if has_ratio else [])]
-    rows = [header, ["---"] + ["---:"] * (len(header) - 1)]
-    for name in next(iter(figures_by_server.values())):
-        values = [figures[name] for figures in figures_by_server.values()]
-        rows.append([labels[name], *map(rounded, values), *([ratio(name, *values)] if has_ratio else [])])
+
+def table(columns: dict[str, Figures]) -> str:
+    """After the second column comes how many times better it is than the first."""
+    rows = [["Figure", *columns], ["---", *["---:"] * len(columns)]]
+    ratios = ["Ratio", "---:"]
+    for label in max(columns.values(), key=len):
+        values = [figures.get(label) for figures in columns.values()]
+        rows.append([label, *("" if value is None else rounded(value) for value in values)])
+        ratios.append(ratio(label, *values[:2]))
+    if len(columns) > 1:
+        rows = [[*row[:3], cell, *row[3:]] for row, cell in zip(rows, ratios, strict=True)]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def ratio(name: str, baseline: float, contender: float) -> str:
-    more_is_better = "_per_s" in name
-    dividend, divisor = (contender, baseline) if more_is_better else (baseline, contender)
+def ratio(label: str, baseline: float | None, contender: float | None = None) -> str:
+    if baseline is None or contender is None:
+        return ""
+    dividend, divisor = (contender, baseline) if label.endswith("per s)") else (baseline, contender)
     return f"{rounded(dividend / divisor if divisor else math.inf)}x"
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import statistics
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -26,6 +27,15 @@ def timed(server: Server, action: Callable[[], T]) -> Timed[T]:
     wall, cpu = time.perf_counter(), time.clock_gettime(cpu_clock)
     result = action()
     return Timed(result, time.perf_counter() - wall, time.clock_gettime(cpu_clock) - cpu)
+
+
+def median_millis(action: Callable[[], object], rounds: int) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        action()
+        return (time.perf_counter() - start) * 1000
+
+    return statistics.median(once() for _ in range(rounds))
 
 
 @dataclass(frozen=True)

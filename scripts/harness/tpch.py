@@ -14,6 +14,9 @@ class Tpch:
     data: Path
     queries: Path
 
+    def numbers(self) -> list[int]:
+        return sorted(int(file.stem[1:]) for file in self.queries.glob("q*.sql"))
+
     def query(self, number: int) -> str:
         return (self.queries / f"q{number}.sql").read_text().strip().removesuffix(";")
 

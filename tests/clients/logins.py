@@ -58,15 +58,3 @@ def impyla_user(server, **options):
     cursor = connection.cursor()
     with connection, cursor:
         return query(cursor, "SELECT current_user()")[0][0]
-
-
-def openssl(*arguments, stdin=b""):
-    return subprocess.run(["openssl", *arguments], input=stdin, capture_output=True, check=True).stdout
-
-
-def certificate(folder, name="localhost"):
-    """A self-signed certificate and its key, as the usual recipe makes them."""
-    files = folder / f"{name}.pem", folder / f"{name}.key"
-    names = "-subj", f"/CN={name}", "-addext", f"subjectAltName=DNS:{name}"
-    openssl("req", "-x509", "-newkey", "rsa:2048", "-nodes", *names, "-out", files[0], "-keyout", files[1])
-    return files

@@ -8,9 +8,10 @@ import pytest
 
 from connections import query
 from harness import servers
+from harness.certificates import certificate
 from harness.programs import started
 from harness.servers import HOST
-from logins import certificate, current_user, cursor_as, password_file, rest_as, settings
+from logins import current_user, cursor_as, password_file, rest_as, settings
 
 BASE = "dc=example,dc=org"
 PEOPLE = f"ou=people,{BASE}"

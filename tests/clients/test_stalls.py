@@ -10,9 +10,10 @@ from TCLIService import ttypes
 
 from connections import pyhive_cursor, query
 from harness import servers
+from harness.certificates import certificate
 from harness.rest import Rest
 from harness.waiting import PATIENCE_SECONDS, wait_for
-from logins import certificate, current_user, cursor_as, password_file, rest_as
+from logins import current_user, cursor_as, password_file, rest_as
 
 SHORT = "--set", "tailgate.connection.stall.timeout=1s"
 LOGIN = b"\1\0\0\0\5PLAIN\2\0\0\0\6\0ana\0x"

@@ -1,7 +1,5 @@
 """TLS on every port."""
 
-import subprocess
-
 import pytest
 import requests
 from thrift.transport.TTransport import TTransportException
@@ -9,8 +7,9 @@ from thrift.transport.TTransport import TTransportException
 import beeline
 from connections import jdbc_url
 from harness import servers
+from harness.certificates import certificate, jdbc_trust
 from harness.waiting import wait_for
-from logins import certificate, current_user, impyla_user, password_file, refusal_to_start, rest_as, settings, tailgate
+from logins import current_user, impyla_user, password_file, refusal_to_start, rest_as, settings, tailgate
 
 ONLY_TLS = "This port takes only TLS"
 
@@ -35,9 +34,7 @@ def server(folder, options):
 
 @pytest.fixture(scope="module")
 def trust_store(folder, options):
-    store = ["-keystore", folder / "trust.jks", "-storepass", "changeit", "-storetype", "JKS"]
-    subprocess.run(["keytool", "-importcert", "-noprompt", "-file", folder / "localhost.pem", *store], check=True)
-    return f";sslTrustStore={folder}/trust.jks;trustStorePassword=changeit"
+    return jdbc_trust(folder / "localhost.pem")
 
 
 def sql(server, *arguments, statement="SELECT current_user() AS me", url="localhost:{}", **environment):

@@ -10,8 +10,9 @@ import pytest
 import beeline
 from connections import jdbc_url
 from harness import servers
+from harness.certificates import openssl
 from harness.rest import Rest
-from logins import current_user, impyla_user, openssl, refusal_to_start, settings, tailgate
+from logins import current_user, impyla_user, refusal_to_start, settings, tailgate
 
 JWT = "tailgate.authentication.jwt"
 
