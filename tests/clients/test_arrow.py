@@ -171,9 +171,10 @@ def test_the_stream_names_any_zone_so_that_arrow_knows_it(server):
 def test_an_operation_streams_the_rows_that_are_left(own_server):
     rest = Rest(own_server, "ana")
     operation = rest.submit(rest.open_session(), "SELECT id, array(string(id)) a FROM range(300000)")
-    assert rest.get(f"operations/{operation}/rowset")["rowCount"] == 100
+    fetched = {row["fields"][0]["value"] for row in rest.get(f"operations/{operation}/rowset")["rows"]}
+    assert len(fetched) == 100
     table = pa.ipc.open_stream(rest.request("GET", f"operations/{operation}/arrow").content).read_all()
-    assert rows_of(table) == [[number, [str(number)]] for number in range(100, 300000)]
+    assert sorted(rows_of(table)) == [[number, [str(number)]] for number in range(300000) if number not in fetched]
     empty = pa.ipc.open_stream(rest.request("GET", f"operations/{operation}/arrow").content).read_all()
     assert (empty.num_rows, empty.schema) == (0, table.schema)
 

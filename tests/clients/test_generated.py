@@ -73,7 +73,7 @@ def test_a_join_keeps_the_key_that_each_term_of_a_long_or_has(client):
 
 def test_a_long_list_prunes_by_its_bounds(client):
     plan = rows(client, "EXPLAIN " + WHERE.format(f"id IN ({joined(', ', 2000, '{next}')})"))[0][0]
-    assert "id_max@0 >= 1" in plan
+    assert "conditions=[id@0 >= 1, id@0 <= 2000, " in plan
 
 
 def test_large_expressions_work_in_and_around_subqueries(client):
